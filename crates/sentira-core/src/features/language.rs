@@ -1,0 +1,109 @@
+//! Language identification from the look-ups that scoring makes anyway: a known word votes through
+//! its id, and only an unknown one is taken apart into letter n-grams.
+
+use super::vocabulary::{Unit, Vocabulary};
+use crate::{
+    storage::{Array, FormatError, Key, Sections},
+    text::{Doc, Kind, TextTables, spelling},
+};
+
+/// The classes: a model's languages first, and groups of other languages in the rest.
+pub const LANGUAGE_CLASSES: usize = 8;
+/// Stored weights are logits times this.
+const SCALE: f32 = 16.0;
+/// The first letters of a long word tell enough.
+const LETTERS_READ: usize = 32;
+
+// Key spaces; trigrams take four.
+const FOREIGN: u8 = 0;
+const WHOLE: u8 = 1;
+const KIND: u8 = 2;
+const TRIGRAM: u8 = 3;
+
+/// Calls `emit` with the row of each feature, in a table for `id_count` words.
+#[inline]
+pub fn language_features(tables: &TextTables, doc: &Doc, units: &[Unit], id_count: usize, mut emit: impl FnMut(usize)) {
+    emit(LanguageScorer::row_count(id_count) - 1);
+    for (index, unit) in units.iter().enumerate() {
+        if unit.exact {
+            emit(unit.id as usize);
+        } else if unit.is_word {
+            let token = &doc.tokens()[unit.tokens().start];
+            let is_name = index > 0 && doc.is_capitalised(token) || token.kind == Kind::Hashtag;
+            let (bytes, len) = doc.form_with_tail(token);
+            let mut hashed = |key: Key| emit(id_count + key.bucket(id_count / 2));
+            hashed(Key::new(KIND, &[is_name.into(), (unit.id == Vocabulary::UNKNOWN).into(), bytes[0] >> 6]));
+            spelling_features(tables, bytes, len, is_name, hashed);
+        }
+    }
+}
+
+/// The features of a word that is not known, whose form is the first `len` bytes.
+fn spelling_features(tables: &TextTables, bytes: &[u8], len: usize, is_name: bool, mut emit: impl FnMut(Key)) {
+    let letters = spelling::chars(&bytes[..len]).take(LETTERS_READ);
+    // A foreign letter tells more than the rest of its word, and does so in languages never seen.
+    let is_foreign = |letter: &&[u8]| tables.plain_letter(letter).is_none();
+    if let Some(letter) = letters.clone().find(is_foreign) {
+        emit(Key::new(FOREIGN, letter));
+        emit(Key::new(FOREIGN, &letter[..1]));
+        // Scripts without spaces make few, long words.
+        return (0..letters.count().div_ceil(4)).for_each(|_| emit(Key::new(FOREIGN, b"")));
+    }
+    emit(Key::of_prefix(WHOLE, bytes, len));
+    // A name from anywhere may stand in any language.
+    if is_name {
+        return;
+    }
+    // The starts of the last three letters; trigrams at an edge of the word are kept apart.
+    let (mut starts, mut end) = ([0; 3], 0);
+    for letter in letters {
+        starts = [starts[1], starts[2], end];
+        end += letter.len();
+        let space = TRIGRAM + u8::from(starts[0] == 0) + 2 * u8::from(end == len);
+        emit(Key::of_prefix(space, &bytes[starts[0]..], end - starts[0]));
+    }
+}
+
+/// A linear classifier over [`language_features`].
+#[derive(Clone)]
+pub struct LanguageScorer {
+    rows: Array<[i8; LANGUAGE_CLASSES]>,
+    id_count: usize,
+}
+
+impl LanguageScorer {
+    /// How many rows go with a vocabulary: one for each id, half as many for hashed features, and the bias.
+    pub fn row_count(id_count: usize) -> usize {
+        id_count + id_count / 2 + 1
+    }
+
+    /// Rounds trained weights, of which there are [`Self::row_count`].
+    pub fn from_weights(rows: &[[f32; LANGUAGE_CLASSES]], id_count: usize) -> Self {
+        let rounded = rows.iter().map(|row| row.map(|weight| (weight * SCALE).round() as i8));
+        Self { rows: rounded.collect::<Vec<_>>().into(), id_count }
+    }
+
+    /// The likeliest of the first `supported` classes, and how far in logits the best of the other
+    /// classes is ahead of it.
+    #[inline]
+    pub fn identify(&self, tables: &TextTables, doc: &Doc, units: &[Unit], supported: usize) -> (usize, f32) {
+        let rows = &*self.rows;
+        let mut sums = [0i32; LANGUAGE_CLASSES];
+        language_features(tables, doc, units, self.id_count, |row| {
+            sums = std::array::from_fn(|class| sums[class].wrapping_add(rows[row][class].into()));
+        });
+        let best = (0..supported).rev().max_by_key(|&class| sums[class]).unwrap_or(0);
+        let other = sums[supported..].iter().max().map_or(f32::NEG_INFINITY, |&sum| sum as f32);
+        (best, (other - sums[best] as f32) / SCALE)
+    }
+
+    pub(crate) fn load(sections: &Sections, id_count: usize) -> Result<Self, FormatError> {
+        let rows = sections.array("language.weights")?;
+        let fits = rows.len() == Self::row_count(id_count);
+        fits.then_some(Self { rows, id_count }).ok_or(FormatError::Damaged("language.weights"))
+    }
+
+    pub(crate) fn store(&self, sections: &mut Sections) {
+        sections.set_array("language.weights", &self.rows);
+    }
+}

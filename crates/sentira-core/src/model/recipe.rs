@@ -1,0 +1,47 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::prediction::Language;
+use crate::{features::LANGUAGE_CLASSES, learn::TrainingSettings};
+
+/// Every setting of a model. It displays as TOML.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    /// The languages that it scores.
+    pub languages: Vec<Language>,
+    /// How the network's output becomes a prediction.
+    pub scoring: Scoring,
+    /// How the network was trained.
+    pub network: TrainingSettings,
+}
+
+/// How a network's output becomes a prediction.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scoring {
+    /// A text is refused if another language leads the model's own by more than this, in logits.
+    pub refusal_margin: f64,
+    /// Added to the logit of "neutral".
+    pub neutral_bias: f64,
+    /// Divides the logits, so that confidence matches accuracy.
+    pub temperature: f64,
+    /// Added to the strength of a shouted or drawn-out word. It moves the score, never the label.
+    pub emphasis: f64,
+}
+
+impl Recipe {
+    pub(super) fn is_sound(&self) -> bool {
+        let Scoring { refusal_margin, neutral_bias, temperature, emphasis } = self.scoring;
+        (1..=LANGUAGE_CLASSES).contains(&self.languages.len())
+            && [refusal_margin, neutral_bias, temperature, emphasis].iter().all(|value| value.abs() < 1e6)
+            && temperature > 0.0
+    }
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&toml::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}

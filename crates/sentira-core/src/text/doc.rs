@@ -1,0 +1,90 @@
+use std::ops::Range;
+
+use super::{class, fold::Normal};
+
+/// The longest text that is analysed: 64 MiB.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+
+/// What a token is. Links, handles and HTML tags make no token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Letters, perhaps with digits or an apostrophe.
+    Word,
+    /// A part of a hashtag, which may still be several words run together.
+    Hashtag,
+    /// One Chinese character.
+    Han,
+    /// Digits, perhaps with separators.
+    Number,
+    /// An emoji or an emoticon.
+    Emoji,
+    /// A run of one punctuation mark or symbol.
+    Symbol,
+}
+
+/// A span of a text.
+#[derive(Clone, Copy)]
+pub struct Token {
+    // Offsets in the normal form.
+    pub(super) start: u32,
+    pub(super) end: u32,
+    // The form is in the normal form too, or past its end if it had to be rewritten.
+    pub(super) form_start: u32,
+    pub(super) form_len: u32,
+    /// What it is.
+    pub kind: Kind,
+    /// Whether it is a word typed in capitals.
+    pub shouted: bool,
+    pub(super) starts_line: bool,
+}
+
+/// A tokenised text. Reuse one for many texts, and nothing is allocated for each.
+#[derive(Default)]
+pub struct Doc {
+    pub(super) normal: Normal,
+    pub(super) tokens: Vec<Token>,
+    pub(super) rewritten: Vec<u8>,
+}
+
+impl Doc {
+    /// The tokens, in order.
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    /// A token's normal form, in UTF-8.
+    #[inline]
+    pub fn form(&self, token: &Token) -> &[u8] {
+        let (bytes, len) = self.form_with_tail(token);
+        &bytes[..len]
+    }
+
+    /// Bytes that start with a token's form, and its length: what a key is quickest made from.
+    #[inline(always)]
+    pub(crate) fn form_with_tail(&self, token: &Token) -> (&[u8], usize) {
+        let start = token.form_start as usize;
+        let bytes = match start.checked_sub(self.normal.len) {
+            None => &self.normal.bytes[start..],
+            Some(start) => &self.rewritten[start..],
+        };
+        (bytes, token.form_len as usize)
+    }
+
+    /// Whether a token starts with a capital, and is not all capitals.
+    #[inline]
+    pub(crate) fn is_capitalised(&self, token: &Token) -> bool {
+        !token.shouted && self.normal.is(token.start as usize, class::UPPER)
+    }
+
+    /// Whether nothing, not even a space, lies between a token and the next.
+    #[inline]
+    pub(crate) fn touches_next(&self, index: usize) -> bool {
+        self.tokens.get(index + 1).is_some_and(|next| next.start == self.tokens[index].end)
+    }
+
+    /// The bytes of `text`, which this was made from, that a non-empty run of tokens covers.
+    pub fn span(&self, text: &str, tokens: Range<usize>) -> Range<usize> {
+        let original = |offset| text.floor_char_boundary(self.normal.original_offset(offset));
+        original(self.tokens[tokens.start].start)..original(self.tokens[tokens.end - 1].end)
+    }
+}

@@ -1,0 +1,311 @@
+//! Splits a folded text into tokens.
+
+use std::ops::Range;
+
+use super::{
+    class::{CYRILLIC, DIGIT, EMOJI, HAN, LATIN, LETTER, OTHER_LETTER, SPACE, UPPER, WORD},
+    doc::{Doc, Kind, Token},
+    fold::Normal,
+    lookalikes, markup,
+    spelling::last_char_start,
+    tables::{Pattern, TextTables},
+};
+
+/// English endings that are words of their own: "it" + "'s". Other apostrophes end the word
+/// before them, as in French "l'" + "hôtel", except that "n't" stays whole.
+const CLITICS: [&[u8]; 6] = [b"s", b"m", b"d", b"re", b"ve", b"ll"];
+const SMILE: &[u8] = b"))";
+const FROWN: &[u8] = b"((";
+
+struct Tokenizer<'a> {
+    tables: &'a TextTables,
+    text: &'a Normal,
+    tokens: &'a mut Vec<Token>,
+    rewritten: &'a mut Vec<u8>,
+    starts_line: bool,
+    open_brackets: usize,
+    /// Where the last link, handle or tag ended.
+    markup_end: usize,
+    mostly_cyrillic: Option<bool>,
+}
+
+pub(super) fn tokenize(tables: &TextTables, doc: &mut Doc) {
+    let Doc { normal: text, tokens, rewritten } = doc;
+    tokens.clear();
+    rewritten.clear();
+    let mut tokenizer = Tokenizer {
+        tables,
+        text,
+        tokens,
+        rewritten,
+        starts_line: false,
+        open_brackets: 0,
+        markup_end: 0,
+        mostly_cyrillic: None,
+    };
+    let mut at = 0;
+    while at < text.len {
+        let class = text.classes[at];
+        at = if class & WORD != 0 {
+            tokenizer.word(at)
+        } else if class & SPACE != 0 {
+            tokenizer.starts_line |= matches!(text.bytes[at], b'\n' | b'\r');
+            at + 1
+        } else if class & (HAN | EMOJI) != 0 {
+            tokenizer.push(at..text.char_end(at), if class == HAN { Kind::Han } else { Kind::Emoji })
+        } else {
+            tokenizer.symbol(at)
+        };
+        at += usize::from(text.bytes[at] == b' ');
+    }
+    // A bracket that ends the text opens nothing.
+    if tokenizer.tokens.last().is_some_and(|last| last.kind == Kind::Symbol && text.bytes[last.start as usize] == b'(')
+    {
+        tokenizer.make_face(FROWN);
+    }
+}
+
+/// A run of letters and digits.
+struct Run {
+    end: usize,
+    /// The class bits that any of its characters has.
+    any: u8,
+    has_small_letter: bool,
+}
+
+impl Run {
+    /// Reads 16 classes at a time, so that a word's length causes no branch.
+    #[inline(always)]
+    fn at(text: &Normal, start: usize) -> Self {
+        const EACH: u128 = u128::MAX / 255;
+        let mut run = Self { end: start, any: 0, has_small_letter: false };
+        loop {
+            let classes = u128::from_le_bytes(*text.classes[run.end..].first_chunk().expect("the text is padded"));
+            // Adding 15 to a class carries into the bit above WORD exactly if it is in a word.
+            let outside = !((classes & (EACH * u128::from(WORD))) + EACH * 15) & (EACH * 16);
+            let inside = classes & (outside.wrapping_sub(1) & !outside) >> 4;
+            let mut any = inside as u64 | (inside >> 64) as u64;
+            any |= any >> 32;
+            any |= any >> 16;
+            run.any |= (any | any >> 8) as u8;
+            run.has_small_letter |=
+                ((inside & (EACH * u128::from(LETTER))) + EACH * 15) & !inside & (EACH * u128::from(UPPER)) != 0;
+            run.end += outside.trailing_zeros() as usize / 8;
+            if outside != 0 {
+                return run;
+            }
+        }
+    }
+}
+
+impl Tokenizer<'_> {
+    /// Adds a token whose form is its text, and returns its end.
+    #[inline(always)]
+    fn push(&mut self, span: Range<usize>, kind: Kind) -> usize {
+        self.push_cased(span, kind, false)
+    }
+
+    #[inline(always)]
+    fn push_cased(&mut self, span: Range<usize>, kind: Kind, shouted: bool) -> usize {
+        let (start, end) = (span.start as u32, span.end as u32);
+        let starts_line = std::mem::take(&mut self.starts_line);
+        self.tokens.push(Token { start, end, form_start: start, form_len: end - start, kind, shouted, starts_line });
+        span.end
+    }
+
+    fn last(&mut self) -> &mut Token {
+        self.tokens.last_mut().expect("a token was just added")
+    }
+
+    /// Gives the last token the form that `write` appends.
+    fn rewrite(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.rewritten.len();
+        write(self.rewritten);
+        self.last().form_len = (self.rewritten.len() - start) as u32;
+        self.last().form_start = (self.text.len + start) as u32;
+    }
+
+    #[inline(always)]
+    fn word(&mut self, start: usize) -> usize {
+        let text = self.text;
+        let run = Run::at(text, start);
+        let mut end = run.end;
+        if !text.is(end, SPACE) {
+            if end == text.char_end(start)
+                && let Some(end) = self.emoticon(start)
+            {
+                return end;
+            }
+            end = self.past_inner_punctuation(end);
+        }
+        // What is left of a link that was cut short or masked.
+        if matches!(&text.bytes[start..end], b"http" | b"https") && text.bytes[end] != b':' {
+            return end;
+        }
+        self.push_word(start..end, &run, Kind::Word)
+    }
+
+    #[inline(always)]
+    fn push_word(&mut self, span: Range<usize>, run: &Run, kind: Kind) -> usize {
+        let is_word = run.any & LETTER != 0;
+        let shouted = is_word & !run.has_small_letter & (span.len() > 2);
+        self.push_cased(span.clone(), if is_word { kind } else { Kind::Number }, shouted);
+        if (run.any & (LATIN | CYRILLIC | OTHER_LETTER)).count_ones() > 1 {
+            self.repair_lookalikes(span.clone());
+        }
+        span.end
+    }
+
+    /// Extends a word over its apostrophe, or a number over its separators.
+    fn past_inner_punctuation(&self, mut end: usize) -> usize {
+        let text = self.text;
+        if text.bytes[end] == b'\'' && text.is(end + 1, LATIN) {
+            let after = Run::at(text, end + 1).end;
+            return match &text.bytes[end + 1..after] {
+                b"t" => after,
+                ending if CLITICS.contains(&ending) => end,
+                _ => end + 1,
+            };
+        }
+        while matches!(text.bytes[end], b'.' | b',' | b':') && text.follows(end, DIGIT) && text.is(end + 1, DIGIT) {
+            end = Run::at(text, end + 1).end;
+        }
+        end
+    }
+
+    #[cold]
+    fn repair_lookalikes(&mut self, word: Range<usize>) {
+        let (tables, text) = (self.tables, self.text);
+        let count = |class| text.classes[..text.len].iter().filter(|&&bits| bits & class != 0).count();
+        // A Cyrillic letter is two bytes.
+        let mostly_cyrillic = *self.mostly_cyrillic.get_or_insert_with(|| count(CYRILLIC) > 2 * count(LATIN));
+        self.rewrite(|form| lookalikes::repair(tables, text, word, mostly_cyrillic, form));
+    }
+
+    fn symbol(&mut self, start: usize) -> usize {
+        let text = self.text;
+        let first_end = text.char_end(start);
+        if !text.is(first_end, SPACE) {
+            if let Some(markup) = markup::find(self.tables, text, start, self.markup_end) {
+                return self.skip(&markup);
+            }
+            if let Some(end) = self.emoticon(start) {
+                return end;
+            }
+        }
+        match text.bytes[start] {
+            b'#' => return self.hashtag(first_end),
+            b'(' | b')' => return self.brackets(start),
+            b'\'' if text.is(first_end, LATIN) && text.follows(start, WORD) => {
+                let end = Run::at(text, first_end).end;
+                if CLITICS.contains(&&text.bytes[first_end..end]) {
+                    return self.push(start..end, Kind::Word);
+                }
+            }
+            _ => {}
+        }
+        let end = self.past_repeats(start..first_end);
+        self.push(start..end, Kind::Symbol);
+        // "!!" and "!!!!!" are one form.
+        self.last().form_len = (end - start).min(2 * (first_end - start)) as u32;
+        end
+    }
+
+    /// The end of the run that repeats this character.
+    #[inline(always)]
+    fn past_repeats(&self, character: Range<usize>) -> usize {
+        let (bytes, width) = (&self.text.bytes, character.len());
+        let end = self.text.skip_while(character.end, |offset| bytes[offset] == bytes[offset - width]);
+        if width == 1 { end } else { end - (end - character.end) % width }
+    }
+
+    /// Passes over markup, taking back whatever of it was already read as tokens.
+    fn skip(&mut self, markup: &markup::Markup) -> usize {
+        let start = markup.span.start as u32;
+        while let Some(token) = self.tokens.pop_if(|token| token.start >= start) {
+            self.starts_line |= token.starts_line;
+        }
+        if let Some(token) = self.tokens.last_mut().filter(|token| token.end > start) {
+            (token.end, token.form_start, token.form_len) = (start, token.start, start - token.start);
+        }
+        self.starts_line |= markup.breaks_line;
+        self.markup_end = markup.span.end;
+        markup.span.end
+    }
+
+    /// Reads the longest emoticon that starts here, if there is one.
+    fn emoticon(&mut self, start: usize) -> Option<usize> {
+        let text = self.text;
+        let find = |pattern, end: usize| self.tables.find_prefix(pattern, &text.bytes[start..], end - start);
+        let (mut end, mut found) = (text.char_end(start), None);
+        while end < text.len {
+            end = text.char_end(end);
+            if find(Pattern::EmoticonStart, end).is_none() {
+                break;
+            }
+            found = find(Pattern::Emoticon, end).map(|emoji| (end, emoji)).or(found);
+        }
+        let (end, emoji) = found?;
+        let last = start + last_char_start(&text.bytes[start..end]);
+        let end = self.past_repeats(last..end);
+        // Text may be glued to a smile, but "note:(see" and "time:days" hold no emoticon.
+        if text.is(end, WORD | HAN) && !matches!(text.bytes[last], b')' | b'^') {
+            return None;
+        }
+        self.push(start..end, Kind::Emoji);
+        self.rewrite(|form| form.extend(emoji.encode_utf8(&mut [0; 4]).bytes()));
+        Some(end)
+    }
+
+    /// Russian writers smile with brackets that close nothing, and frown with ones that open nothing.
+    fn brackets(&mut self, start: usize) -> usize {
+        let text = self.text;
+        let (end, face) = if text.bytes[start] == b'(' {
+            let end = self.past_repeats(start..start + 1);
+            let trails = text.is(end, SPACE | EMOJI) && (text.follows(start, WORD) || end - start > 1);
+            if !trails {
+                self.open_brackets += end - start;
+                return self.push(start..end, Kind::Symbol);
+            }
+            (end, FROWN)
+        } else {
+            let numbers_an_item =
+                text.follows(start, DIGIT) || text.follows(start, LATIN) && !text.follows(start - 1, WORD);
+            if self.open_brackets > 0 || numbers_an_item && text.bytes[start + 1] != b')' {
+                self.open_brackets = self.open_brackets.saturating_sub(1);
+                return self.push(start..start + 1, Kind::Symbol);
+            }
+            (self.past_repeats(start..start + 1), SMILE)
+        };
+        self.push(start..end, Kind::Emoji);
+        self.make_face(face);
+        end
+    }
+
+    fn make_face(&mut self, face: &[u8]) {
+        self.last().kind = Kind::Emoji;
+        self.rewrite(|form| form.extend(face));
+    }
+
+    /// Splits a hashtag at underscores, digits and capitals. Its `#` makes no token.
+    fn hashtag(&mut self, mut start: usize) -> usize {
+        let text = self.text;
+        let small = |offset| text.is(offset, LETTER) && !text.is(offset, UPPER);
+        while text.is(start, WORD) {
+            let mut run = Run { end: start, any: 0, has_small_letter: false };
+            loop {
+                run.any |= text.classes[run.end];
+                run.has_small_letter |= small(run.end);
+                let (before, here) = (run.end, text.char_end(run.end));
+                run.end = here;
+                let new_word = text.is(here, UPPER) && (small(before) || small(text.char_end(here)));
+                if new_word || !text.is(here, WORD) || text.is(here, DIGIT) != text.is(before, DIGIT) {
+                    break;
+                }
+            }
+            start = self.push_word(start..run.end, &run, Kind::Hashtag);
+            start = text.skip_while(start, |offset| text.bytes[offset] == b'_');
+        }
+        start
+    }
+}
