@@ -1,0 +1,112 @@
+//! Where results go. A file appears under its name only when it is complete.
+
+use std::{
+    fs::{self, File},
+    io::{self, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use same_file::Handle;
+use tempfile::NamedTempFile;
+
+use crate::{
+    encode::printable,
+    error::Error,
+    format::{Format, is_gzip},
+    table::Table,
+};
+
+/// A file, or standard output, with its format.
+pub struct Output {
+    name: String,
+    pub(crate) format: Format,
+    pub(crate) gzip: bool,
+    sink: Sink,
+}
+
+enum Sink {
+    Stdout {
+        is_terminal: bool,
+    },
+    /// A device or a named pipe, which cannot be replaced.
+    Stream(File),
+    Staged {
+        partial: NamedTempFile,
+        path: PathBuf,
+    },
+}
+
+impl Output {
+    /// Prepares to write `table` to a path, or with `None` to standard output. The format is the
+    /// one given, or the extension's, or the table's own; lines of text become JSON Lines.
+    pub fn create(path: Option<&Path>, format: Option<Format>, table: &Table) -> Result<Self, Error> {
+        let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
+        let named = match (format, path) {
+            (None, Some(path)) => Format::of_path(path, "--output-format")?,
+            (format, _) => format,
+        };
+        let own = if table.layout.format == Format::Text { Format::JsonLines } else { table.layout.format };
+        let existing = match path {
+            Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
+            None => Handle::stdout().ok(),
+        };
+        if existing.is_some() && existing == table.records.source.file {
+            return Err(Error::file(&name, "the output is the input file; write to another file"));
+        }
+        let sink = path.map_or(Ok(Sink::Stdout { is_terminal: io::stdout().is_terminal() }), Sink::open);
+        let sink = sink.map_err(|cause| Error::Write { file: name.clone(), cause })?;
+        Ok(Self { name, format: named.unwrap_or(own), gzip: path.is_some_and(is_gzip), sink })
+    }
+
+    /// The file that is being written, which a program that is interrupted should remove.
+    pub fn partial_path(&self) -> Option<&Path> {
+        match &self.sink {
+            Sink::Staged { partial, .. } => Some(partial.path()),
+            _ => None,
+        }
+    }
+
+    /// Writes whole rows, with no buffering.
+    pub(crate) fn write(&mut self, rows: &[u8]) -> Result<(), Error> {
+        let written = match &mut self.sink {
+            Sink::Stdout { is_terminal: true } => {
+                io::stdout().write_all(printable(&String::from_utf8_lossy(rows)).as_bytes())
+            }
+            Sink::Stdout { .. } => io::stdout().write_all(rows),
+            Sink::Stream(file) => file.write_all(rows),
+            Sink::Staged { partial, .. } => partial.as_file().write_all(rows),
+        };
+        written.map_err(|cause| Error::Write { file: self.name.clone(), cause })
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        let finished = match self.sink {
+            Sink::Stdout { .. } => io::stdout().flush(),
+            Sink::Stream(_) => Ok(()),
+            // What replaces an old file must be on the disk before the old one goes.
+            Sink::Staged { partial, path } => (if path.exists() { partial.as_file().sync_all() } else { Ok(()) })
+                .and_then(|()| partial.persist(path).map(drop).map_err(|failure| failure.error)),
+        };
+        finished.map_err(|cause| Error::Write { file: self.name, cause })
+    }
+}
+
+impl Sink {
+    fn open(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return File::options().write(true).open(path).map(Self::Stream);
+        }
+        // Through a link, it is the target that is replaced.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        let partial = tempfile::Builder::new()
+            .prefix(".sentira-")
+            .suffix(".partial")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Some(existing) = existing {
+            partial.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Self::Staged { partial, path })
+    }
+}

@@ -1,0 +1,102 @@
+//! Decodes a record into its text, and the cells that pass through to the output.
+
+use std::borrow::Cow;
+
+use crate::{
+    columns::same_name,
+    encode::unguarded,
+    error::Fault,
+    format::Format,
+    json::{self, Member},
+    records::{Batch, Record},
+    table::Layout,
+};
+
+/// One row. Reusing it keeps its lists' memory.
+#[derive(Default)]
+pub(crate) struct Row<'a> {
+    /// A cell for each column; empty for a JSON object.
+    pub cells: Vec<Cow<'a, str>>,
+    /// A JSON object as it was written, and its members.
+    pub object: Option<&'a str>,
+    pub members: Vec<Member<'a>>,
+    json_text: Cow<'a, str>,
+}
+
+impl<'a> Row<'a> {
+    /// Reads a record. Even after a fault, the row holds as much of it as can be written out.
+    #[inline]
+    pub fn decode(&mut self, layout: &Layout, batch: &'a Batch, record: &Record) -> Result<(), Fault> {
+        self.cells.clear();
+        self.object = None;
+        let bytes = &batch.bytes[record.span.clone()];
+        let decoded = self.decode_sound(layout, batch, record, bytes);
+        if decoded.is_err() {
+            self.salvage(layout, batch, record, bytes);
+        }
+        decoded
+    }
+
+    #[inline]
+    fn decode_sound(&mut self, layout: &Layout, batch: &Batch, record: &Record, bytes: &'a [u8]) -> Result<(), Fault> {
+        let line = simdutf8::compat::from_utf8(bytes).map_err(|error| Fault::Encoding(error.valid_up_to() + 1))?;
+        // UTF-16 with no byte-order mark is valid UTF-8, and would be scored letter by letter.
+        if record.row == 1 && bytes.iter().take(4).any(|&byte| byte == 0) {
+            return Err(Fault::ZeroByte);
+        }
+        record.fault.clone().map_or(Ok(()), Err)?;
+        match layout.format {
+            Format::Text => self.cells.push(line.into()),
+            Format::JsonLines => {
+                json::members(line, &mut self.members)?;
+                let wanted = &layout.columns[layout.text_column];
+                let exact = self.members.iter().rfind(|(name, _)| name == wanted);
+                let value = exact.or_else(|| self.members.iter().find(|(name, _)| same_name(name, wanted)));
+                self.json_text = match value.map_or("null", |(_, value)| value) {
+                    value if value.starts_with('[') => return Err(Fault::NotText("a list")),
+                    value if value.starts_with('{') => return Err(Fault::NotText("an object")),
+                    value => json::text_of(value),
+                };
+                self.object = Some(line);
+            }
+            Format::Csv | Format::Tsv => {
+                let width = layout.columns.len();
+                self.cells.extend(batch.cells[record.cells.clone()].iter().map(|cell| cell.text(line)));
+                if self.cells.iter().skip(width).any(|cell| !cell.trim().is_empty()) {
+                    return Err(Fault::TooManyCells(self.cells.len(), width));
+                }
+                self.cells.resize(width, Cow::default());
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps all of a bad record: surplus cells join the last one, and a line that is no JSON
+    /// object becomes the text.
+    #[cold]
+    fn salvage(&mut self, layout: &Layout, batch: &Batch, record: &Record, bytes: &'a [u8]) {
+        self.cells.clear();
+        self.cells.resize(layout.columns.len(), Cow::default());
+        let cells = &batch.cells[record.cells.clone()];
+        self.cells.iter_mut().zip(cells).for_each(|(text, cell)| *text = cell.lossy_text(bytes).into());
+        if cells.len() > self.cells.len() {
+            let last = self.cells.len() - 1;
+            self.cells[last] = String::from_utf8_lossy(&bytes[cells[last].span.start..]);
+        } else if cells.is_empty() {
+            self.cells[layout.text_column] = String::from_utf8_lossy(bytes);
+        }
+        if layout.format == Format::JsonLines {
+            self.object = str::from_utf8(bytes).ok().filter(|line| json::members(line, &mut self.members).is_ok());
+        }
+    }
+
+    /// The text to score.
+    #[inline]
+    pub fn text(&self, layout: &Layout) -> &str {
+        match layout.format {
+            Format::Text => &self.cells[0],
+            Format::JsonLines => &self.json_text,
+            Format::Csv | Format::Tsv => unguarded(&self.cells[layout.text_column]),
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Opens a table: its format, its columns, and which of them is the text.
+
+use std::path::Path;
+
+use memchr::memchr_iter;
+
+use crate::{
+    columns::{is_prose, is_text_name, quoted, text_column},
+    delimited::Dialect,
+    error::Error,
+    format::Format,
+    header::{self, Sample},
+    json,
+    records::{MAX_ROW_BYTES, Records},
+    source::Source,
+};
+
+/// A table whose layout its header does not settle is judged on this much of it.
+const SAMPLE_BYTES: usize = 100_000;
+
+/// How to read a table.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Overrides the file's extension.
+    pub format: Option<Format>,
+    /// The text column's name, or its number from 1.
+    pub text: Option<String>,
+    /// A WHATWG encoding label, for a file that is not UTF-8 and has no byte-order mark.
+    pub encoding: Option<String>,
+    /// The first row is data; columns are named `column1` and so on.
+    pub no_header: bool,
+}
+
+/// What every row of a table has in common.
+pub(crate) struct Layout {
+    pub name: String,
+    pub format: Format,
+    /// For JSON Lines, the fields of the first rows; later rows may have others.
+    pub columns: Vec<String>,
+    pub text_column: usize,
+}
+
+/// An open table, positioned at its first row.
+pub struct Table {
+    pub(crate) layout: Layout,
+    pub(crate) records: Records,
+    title_rows: usize,
+}
+
+/// What the first bytes of a table say of it.
+struct Head {
+    dialect: Dialect,
+    columns: Vec<String>,
+    text_column: usize,
+    /// The bytes and lines before the first row.
+    before: (usize, u64),
+    title_rows: usize,
+}
+
+impl Table {
+    /// Opens a file, or with `None` standard input.
+    pub fn open(path: Option<&Path>, options: &ReadOptions) -> Result<Self, Error> {
+        let mut source = Source::open(path, options.encoding.as_deref())?;
+        let named = match (options.format, path) {
+            (None, Some(path)) => Format::of_path(path, "--format")?,
+            (format, _) => format,
+        };
+        let (mut bytes, mut wanted_len) = (Vec::new(), 1);
+        let (format, head) = loop {
+            let searched = bytes.len();
+            source.read_more(&mut bytes)?;
+            let last_chance = source.ended || bytes.len() > MAX_ROW_BYTES;
+            let has_line_end = memchr::memchr2(b'\n', b'\r', &bytes[searched..]).is_some();
+            if !(last_chance || has_line_end && bytes.len() >= wanted_len) {
+                continue;
+            }
+            let format = named.unwrap_or_else(|| format_of(&bytes, options));
+            let complete = last_chance || bytes.len() >= SAMPLE_BYTES;
+            match Head::read(&bytes, last_chance, complete, format, options) {
+                Ok(Some(head)) => break (format, head),
+                Err(problem) if complete => return Err(Error::file(&source.name, problem)),
+                _ => wanted_len = if complete { 2 * bytes.len() } else { 0 },
+            }
+        };
+        bytes.drain(..head.before.0);
+        let layout = Layout { name: source.name.clone(), format, columns: head.columns, text_column: head.text_column };
+        let records = Records::new(source, format, head.dialect, bytes, head.before.1);
+        Ok(Self { layout, records, title_rows: head.title_rows })
+    }
+
+    /// The name of the column that is scored.
+    pub fn text_column(&self) -> &str {
+        &self.layout.columns[self.layout.text_column]
+    }
+
+    /// How many rows of titles or notes stand above the header, and are left out.
+    pub fn title_rows(&self) -> usize {
+        self.title_rows
+    }
+}
+
+/// The format of a stream with no extension: lines of text, unless it is plainly a table.
+fn format_of(bytes: &[u8], options: &ReadOptions) -> Format {
+    let first = bytes.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    let first = String::from_utf8_lossy(first);
+    let names = || first.split([',', '\t', ';']).map(|name| name.trim_matches('"'));
+    let is_header = names().count() > 1 && names().any(is_text_name) && !names().any(|name| name.contains(' '));
+    match () {
+        _ if json::members(&first, &mut Vec::new()).is_ok() => Format::JsonLines,
+        _ if !is_header && options.text.is_none() => Format::Text,
+        _ if first.contains('\t') => Format::Tsv,
+        _ => Format::Csv,
+    }
+}
+
+impl Head {
+    /// `None` if more bytes are needed. Unless the sample is `complete`, only a name settles the text column.
+    fn read(
+        bytes: &[u8],
+        at_end: bool,
+        complete: bool,
+        format: Format,
+        options: &ReadOptions,
+    ) -> Result<Option<Self>, String> {
+        let lone_returns =
+            memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1).map_or(at_end, |&next| next != b'\n'));
+        let line_end = if lone_returns.count() > 2 * memchr_iter(b'\n', bytes).count() { b'\r' } else { b'\n' };
+        let dialect = Dialect {
+            separator: if format == Format::Tsv { b'\t' } else { b',' },
+            line_end,
+            lenient: format == Format::Tsv,
+        };
+        let wanted = options.text.as_deref();
+        let plain = Self {
+            dialect,
+            columns: vec![wanted.unwrap_or("text").to_owned()],
+            text_column: 0,
+            before: (0, 0),
+            title_rows: 0,
+        };
+        match format {
+            Format::Text if wanted.is_some_and(|name| name != "text") => Err(
+                "it is read as one text a line, so --text has no column to choose; name a table format with --format"
+                    .to_owned(),
+            ),
+            Format::Text => Ok(Some(plain)),
+            _ if bytes.trim_ascii().is_empty() => Ok(at_end.then_some(Self { before: (bytes.len(), 0), ..plain })),
+            Format::JsonLines => plain.of_json_lines(bytes, at_end, complete, wanted),
+            Format::Csv | Format::Tsv => {
+                let named = if options.no_header { None } else { header::by_name(bytes, at_end, dialect, wanted) };
+                let is_named = named.is_some();
+                let sample = named.or_else(|| complete.then(|| header::by_shape(bytes, at_end, dialect))?);
+                match sample {
+                    Some(sample) => Self::of_sample(bytes, sample, is_named, options).map(Some),
+                    None if at_end => Err("it has no header and no rows with anything in them".to_owned()),
+                    None => Ok(None),
+                }
+            }
+        }
+    }
+
+    fn of_sample(
+        bytes: &[u8],
+        Sample { dialect, rows, header }: Sample,
+        is_named: bool,
+        options: &ReadOptions,
+    ) -> Result<Self, String> {
+        let first_row = if options.no_header { 0 } else { header + 1 };
+        let before = first_row.checked_sub(1).map_or((0, 0), |last| rows[last].end);
+        let header_start = header.checked_sub(1).map_or(0, |above| rows[above].end.0).min(before.0);
+        if str::from_utf8(&bytes[header_start..before.0]).is_err() || bytes[..before.0].contains(&0) {
+            return Err("its header is not UTF-8; save the file as UTF-8 or name its encoding (such as --encoding windows-1252)".to_owned());
+        }
+        let mut columns = rows[header].cells.clone();
+        if options.no_header {
+            columns = (1..=columns.len()).map(|number| format!("column{number}")).collect();
+        }
+        let data: Vec<_> = rows[first_row..].iter().map(|row| row.cells.clone()).collect();
+        let text_column = text_column(&columns, &data, options.text.as_deref())?;
+        let looks_like_data =
+            is_prose(&columns[text_column]) || columns.iter().any(|name| name.trim().parse::<f64>().is_ok());
+        if !is_named && looks_like_data {
+            let name = quoted(&columns[text_column]);
+            return Err(format!(
+                "its first row looks like data; pass --no-header if it is, or --text {name} if it is the header"
+            ));
+        }
+        let title_rows = rows[..first_row.saturating_sub(1)].iter().filter(|row| row.filled() > 0).count();
+        Ok(Self { dialect, columns, text_column, before, title_rows })
+    }
+
+    fn of_json_lines(
+        self,
+        bytes: &[u8],
+        at_end: bool,
+        complete: bool,
+        wanted: Option<&str>,
+    ) -> Result<Option<Self>, String> {
+        let (mut columns, mut rows) = (Vec::<String>::new(), Vec::new());
+        let text = String::from_utf8_lossy(bytes);
+        let mut members = Vec::new();
+        for line in text.split(char::from(self.dialect.line_end)).take(1000) {
+            if json::members(line, &mut members).is_ok() {
+                let mut row = vec![String::new(); columns.len()];
+                for (name, value) in members.iter().take(1000) {
+                    let index = columns.iter().position(|column| column == name).unwrap_or_else(|| {
+                        columns.push(name.to_string());
+                        row.push(String::new());
+                        columns.len() - 1
+                    });
+                    row[index] =
+                        if value.starts_with(['[', '{']) { String::new() } else { json::text_of(value).into_owned() };
+                }
+                rows.push(row);
+            }
+        }
+        if columns.is_empty() {
+            // Each row will say what is wrong with it.
+            let has_whole_line = at_end || bytes.trim_ascii_start().contains(&self.dialect.line_end);
+            return Ok((complete && has_whole_line).then_some(self));
+        }
+        let text_column = text_column(&columns, &rows, wanted)?;
+        let settled = complete || wanted.is_some() || columns.len() == 1 || is_text_name(&columns[text_column]);
+        Ok(settled.then_some(Self { columns, text_column, ..self }))
+    }
+}
