@@ -28,7 +28,7 @@ def prepare(data: Path, build: Path) -> None:
     held_out = held_out_forms(data)
     files = corpora.draw(data, held_out)
     files["second"] += unseen(written_rows(per_template=4), held_out)
-    files["written"] = unseen(written_rows(per_template=60), held_out)
+    files["written"] = unseen(written_rows(per_template=100), held_out)
     files["lexicons"] = unseen(lexicon_rows(data), held_out)
     files["english"], files["translated"] = [], []
     for language in LANGUAGES[1:]:

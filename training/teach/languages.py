@@ -47,12 +47,25 @@ def word_salads(language: str, count: int, rng: random.Random) -> Iterator[str]:
         yield ("" if language in ("ja", "zh") else " ").join(next(words) for _ in range(12))
 
 
+def rare_word_rows(language: str, rng: random.Random) -> Iterator[Row]:
+    """Words past the vocabulary's end. A couple of them are still the language, which has no end of
+    inflections; a long run with no common word is how an unseen neighbour of it looks."""
+    rare = wordfreq.top_n_list(language, 130_000)[40_000:]
+    for _ in range(20_000 if language == "ru" else 3_000):
+        yield Row(" ".join(rng.sample(rare, 2)), language, "wordfreq")
+    for _ in range(6_000):
+        text = " ".join(rng.sample(rare, rng.randint(8, 20)))
+        yield Row(text, group("unseen", text), "wordfreq")
+
+
 def language_rows(data: Path, supported: list[Row]) -> list[Row]:
     rng = random.Random(0)
     rows = []
     for language in LANGUAGES:
         own = [row for row in supported if row.language == language and is_short(row)]
-        rows += [Row(row.text, language, row.source) for row in rng.sample(own, min(len(own), 40_000))]
+        rows += [Row(row.text, language, row.source) for row in rng.sample(own, min(len(own), 60_000))]
+        if language != "zh":
+            rows += rare_word_rows(language, rng)
     for name in CORPORA:
         rows += [Row(clean(row.text), group(name[:2], row.text), name) for row in Source(name).load(data)]
     news: dict[str, list[str]] = {}

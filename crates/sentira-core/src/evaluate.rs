@@ -48,6 +48,16 @@ pub fn calibration_error(outcomes: &[Outcome]) -> f64 {
     gaps.iter().map(|gap| gap.abs()).sum::<f64>() / scored
 }
 
+/// The mean log loss of confidence as a forecast of being right. It has no bins, so it is steadier
+/// to fit on than [`calibration_error`].
+pub fn confidence_loss(outcomes: &[Outcome]) -> f64 {
+    let losses = outcomes.iter().filter_map(|outcome| {
+        let (_, confidence) = outcome.predicted?;
+        Some(-(if outcome.is_right() { confidence } else { 1.0 - confidence }).max(1e-4).ln())
+    });
+    losses.clone().sum::<f64>() / losses.count() as f64
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -58,6 +68,7 @@ mod tests {
         let outcomes =
             [outcome(0, Some((0, 0.9))), outcome(0, Some((1, 0.6))), outcome(1, Some((1, 0.6))), outcome(1, None)];
         assert_eq!(accuracy(&outcomes), 0.5);
+        assert!((confidence_loss(&outcomes) + (0.9f64 * 0.4 * 0.6).ln() / 3.0).abs() < 1e-12);
         assert!((macro_f1(&outcomes, 2) - (2.0 / 3.0 + 0.5) / 2.0).abs() < 1e-12);
         assert!((calibration_error(&outcomes) - (0.1 + 0.2) / 3.0).abs() < 1e-12);
     }

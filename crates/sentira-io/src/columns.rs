@@ -16,6 +16,10 @@ pub(crate) fn is_text_name(name: &str) -> bool {
     known(&letters) || letters.strip_suffix("text").is_some_and(|kind| kind == "full" || known(kind))
 }
 
+pub(crate) fn is_number(cell: &str) -> bool {
+    cell.trim().parse().is_ok_and(f64::is_finite)
+}
+
 /// Three words, or the Chinese for as much.
 pub(crate) fn is_prose(cell: &str) -> bool {
     let words = cell.split_whitespace().filter(|word| word.chars().any(char::is_alphabetic)).count();
@@ -29,7 +33,7 @@ pub(crate) fn text_column(names: &[String], rows: &[Vec<String>], wanted: Option
         |indexes: &[usize]| indexes.iter().take(30).map(|&index| quoted(&names[index])).collect::<Vec<_>>().join(", ");
     let all = list(&matching(&|_| true));
     let cells = |index: usize| rows.iter().filter_map(move |row| row.get(index)).filter(|cell| !cell.trim().is_empty());
-    let only_numbers = |index| cells(index).count() > 0 && cells(index).all(|cell| cell.trim().parse::<f64>().is_ok());
+    let only_numbers = |index| cells(index).count() > 0 && cells(index).all(|cell| is_number(cell));
 
     let candidates = match wanted {
         Some(wanted) => vec![

@@ -56,6 +56,10 @@ enum Quoted {
 }
 
 impl Dialect {
+    pub fn is_single_column(&self) -> bool {
+        self.separator == self.line_end
+    }
+
     /// The line that starts `bytes`; `None` if more bytes are needed to tell.
     #[inline]
     pub fn line(&self, bytes: &[u8], at_end: bool) -> Option<Extent> {
@@ -99,14 +103,29 @@ impl Dialect {
         }
     }
 
+    /// Whether the line with this quote and the next one have as many tabs, as two rows would and
+    /// the lines of one cell hardly ever do.
+    fn next_line_is_a_row(&self, bytes: &[u8], quote: usize, at_end: bool) -> Option<bool> {
+        let start = memchr::memrchr(self.line_end, &bytes[..quote]).map_or(0, |end| end + 1);
+        let lines = bytes[start..].split_inclusive(|&byte| byte == self.line_end);
+        let whole = lines.filter(|line| (at_end || line.ends_with(&[self.line_end])) && !line.trim_ascii().is_empty());
+        let mut tabs = whole.map(|line| memchr::memchr_iter(b'\t', line).count());
+        match (tabs.next(), tabs.next()) {
+            (Some(own), Some(next)) => Some(own == next && (own > 0 || self.is_single_column())),
+            _ => at_end.then_some(true),
+        }
+    }
+
     fn quoted(&self, bytes: &[u8], opening: usize, at_end: bool) -> Option<Quoted> {
-        let (mut from, mut doubled) = (opening + 1, false);
+        let (mut from, mut doubled, mut spans_lines) = (opening + 1, false, false);
         loop {
             let close = memchr(b'"', &bytes[from..]).map(|close| from + close);
-            // In TSV, a "cell" that holds both a line end and a tab is a stray quote and later rows.
-            let passed = &bytes[opening..close.unwrap_or(bytes.len())];
-            if self.lenient && !doubled && memchr(self.line_end, passed).is_some() && memchr(b'\t', passed).is_some() {
-                return Some(Quoted::No(close));
+            let line_ends = || memchr(self.line_end, &bytes[from..close.unwrap_or(bytes.len())]).is_some();
+            if self.lenient && !spans_lines && line_ends() {
+                spans_lines = true;
+                if self.next_line_is_a_row(bytes, opening, at_end)? {
+                    return Some(Quoted::No(close));
+                }
             }
             let Some(close) = close else { return at_end.then_some(Quoted::No(None)) };
             if bytes.get(close + 1) == Some(&b'"') {

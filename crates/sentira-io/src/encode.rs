@@ -154,6 +154,12 @@ impl<'a> Encoder<'a> {
             guarded += u64::from(self.write_text(out, text));
         };
         match (row.object, self.separator) {
+            // A line that is no object has no other fields.
+            (None, None) if self.layout.format == Format::JsonLines => {
+                let text = self.layout.text_column;
+                out.push(b'{');
+                write(out, &self.leads[text][1..], &row.cells[text]);
+            }
             (None, _) => self.leads.iter().zip(&row.cells).for_each(|(lead, cell)| write(out, lead, cell)),
             (Some(object), None) => {
                 row.members.iter().try_for_each(|(name, _)| check_is_free(name, self.added))?;

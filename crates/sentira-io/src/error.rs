@@ -65,6 +65,9 @@ pub enum Fault {
     /// It is not UTF-8, from this byte of the row.
     #[error("invalid UTF-8 at byte {0}; save the file as UTF-8 or name its encoding (such as --encoding windows-1252)")]
     Encoding(usize),
+    /// It is not valid in the encoding that was named.
+    #[error("it has bytes that are not valid in that encoding; name another with --encoding")]
+    WrongEncoding,
     /// It holds a zero byte.
     #[error("it holds a zero byte, so it is binary or UTF-16; save the file as UTF-8 or pass --encoding utf-16le")]
     ZeroByte,
@@ -81,6 +84,6 @@ pub enum Fault {
     #[error("it is not a JSON object ({0}); write one object on each line")]
     Json(String),
     /// Its text field holds this kind of JSON value.
-    #[error("its text field holds {0}; make it a string or name another field with --text")]
+    #[error("the field taken for its text holds {0}; name a top-level string field with --text")]
     NotText(&'static str),
 }

@@ -1,7 +1,9 @@
 //! Finds the separator and the header of a CSV or TSV file from its first lines.
 
+use std::cmp::Reverse;
+
 use crate::{
-    columns::{is_text_name, same_name},
+    columns::{is_number, is_text_name, same_name},
     delimited::Dialect,
 };
 
@@ -13,8 +15,8 @@ const MOST_TITLE_ROWS: usize = 20;
 pub(crate) struct Sample {
     pub dialect: Dialect,
     pub rows: Vec<SampleRow>,
-    /// The index of the header, or of the first row of data if there is none.
-    pub header: usize,
+    /// The index of the first row with anything in it.
+    first: usize,
 }
 
 pub(crate) struct SampleRow {
@@ -38,62 +40,80 @@ impl Sample {
             end = (end.0 + extent.next, end.1 + extent.lines);
             rows.push(SampleRow { cells: spans.drain(..).map(|cell| cell.lossy_text(rest)).collect(), end });
         }
-        let header = rows.iter().position(|row| row.filled() > 0).unwrap_or(0);
-        Self { dialect, rows, header }
+        let first = rows.iter().position(|row| row.filled() > 0).unwrap_or(0);
+        Self { dialect, rows, first }
     }
 
-    /// Whether everything above this row is a title or a note, with fewer cells than it has.
+    /// Whether the first row with anything in it is a full row of the table below it, and so no title.
+    fn starts_with_table(&self) -> bool {
+        let mut rows = self.rows.iter().filter(|row| row.filled() > 0);
+        let Some(first) = rows.next() else { return false };
+        // A nameless first column is an index.
+        let is_full = first.cells.len() > 1 && first.cells[1..].iter().all(|cell| !cell.trim().is_empty());
+        is_full && 2 * rows.clone().filter(|row| row.cells.len() == first.cells.len()).count() > rows.count()
+    }
+
+    /// Whether this row has no number, and everything above it is a title or a note with fewer cells.
     fn could_be_header(&self, index: usize) -> bool {
-        let filled = self.rows[index].filled();
-        filled > 0
-            && self.rows[..index]
-                .iter()
-                .all(|row| row.filled() < filled || row.filled() <= 2 && row.cells[0].ends_with(':'))
+        let row = &self.rows[index];
+        let is_title = |above: &SampleRow| above.filled() < row.filled();
+        index == self.first || !row.cells.iter().any(|cell| is_number(cell)) && self.rows[..index].iter().all(is_title)
+    }
+
+    /// The rows that could be the header.
+    fn header_candidates(&self, has_titles: bool) -> impl Iterator<Item = usize> {
+        let end = if has_titles { self.first + MOST_TITLE_ROWS } else { self.first + 1 };
+        (self.first..end.min(self.rows.len())).filter(|&index| self.could_be_header(index))
     }
 }
 
-/// The file as each separator reads it, the usual one first; then as a single column.
-fn readings(bytes: &[u8], at_end: bool, usual: Dialect) -> impl Iterator<Item = Sample> {
-    let others = SEPARATORS.into_iter().filter(move |&separator| separator != usual.separator);
-    let dialects = others.map(move |separator| Dialect { separator, lenient: separator == b'\t', ..usual });
-    let single = Dialect { separator: usual.line_end, ..usual };
-    [usual].into_iter().chain(dialects).chain([single]).map(move |dialect| Sample::read(bytes, at_end, dialect))
+/// The first lines as each separator reads them.
+pub(crate) struct Readings {
+    samples: Vec<Sample>,
+    may_have_titles: bool,
 }
 
-/// The reading with a header that names the text column. It needs no more than the header's line.
-pub(crate) fn by_name(bytes: &[u8], at_end: bool, usual: Dialect, wanted: Option<&str>) -> Option<Sample> {
-    let names_text = |cell: &String| wanted.map_or_else(|| is_text_name(cell), |wanted| same_name(cell, wanted));
-    let named = readings(bytes, at_end, usual).filter_map(|sample| {
-        let is_single = sample.dialect.separator == usual.line_end;
-        let is_header = |&index: &usize| {
-            let row = &sample.rows[index];
-            (is_single || row.cells.len() > 1) && row.cells.iter().any(names_text) && sample.could_be_header(index)
-        };
+impl Readings {
+    /// Tries the usual separator first, then the others, then a single column.
+    pub fn new(bytes: &[u8], at_end: bool, usual: Dialect) -> Self {
+        let others = SEPARATORS.into_iter().filter(|&separator| separator != usual.separator);
+        let others = others.map(|separator| Dialect { separator, lenient: separator == b'\t', ..usual });
+        let dialects = [usual].into_iter().chain(others).chain([Dialect { separator: usual.line_end, ..usual }]);
+        let samples: Vec<_> = dialects.map(|dialect| Sample::read(bytes, at_end, dialect)).collect();
+        Self { may_have_titles: !samples.iter().any(Sample::starts_with_table), samples }
+    }
+
+    /// The reading with a header that names the text column. It needs no more than the header's line.
+    pub fn by_name(&self, wanted: Option<&str>) -> Option<(&Sample, usize)> {
+        let names_text = |cell: &String| wanted.map_or_else(|| is_text_name(cell), |wanted| same_name(cell, wanted));
+        let named = self.samples.iter().flat_map(|sample| {
+            let is_header = |&index: &usize| {
+                let cells = &sample.rows[index].cells;
+                (sample.dialect.is_single_column() || cells.len() > 1) && cells.iter().any(names_text)
+            };
+            let headers = sample.header_candidates(self.may_have_titles).filter(is_header);
+            headers.map(|header| (sample, header)).collect::<Vec<_>>()
+        });
         // A lone "Reviews" may be the title above the real header.
-        let headers = (0..sample.rows.len().min(MOST_TITLE_ROWS)).filter(is_header);
-        let header = headers.min_by_key(|&index| sample.rows[index].filled() == 1)?;
-        Some(Sample { header, ..sample })
-    });
-    named.min_by_key(|sample| (sample.rows[sample.header].filled() == 1, sample.header))
-}
+        named.min_by_key(|&(sample, header)| (sample.rows[header].filled() == 1, header))
+    }
 
-/// The reading in which most rows have the same number of cells.
-pub(crate) fn by_shape(bytes: &[u8], at_end: bool, usual: Dialect) -> Option<Sample> {
-    let shaped = readings(bytes, at_end, usual).filter_map(|sample| {
-        let widths: Vec<_> = sample.rows.iter().filter(|row| row.filled() > 0).map(|row| row.cells.len()).collect();
-        let count = |width| widths.iter().filter(|&&other| other == width).count();
-        let width = widths.iter().copied().max_by_key(|&width| (count(width), width))?;
-        if sample.dialect.separator == usual.line_end {
-            return Some((0, sample));
-        }
-        let full =
-            |&index: &usize| sample.rows[index].cells.len() >= width && 2 * sample.rows[index].filled() >= width.max(3);
-        // The header of a table with a nameless index column has an empty first cell.
-        let is_header = |index: &usize| {
-            (full(index) || width == 2 && sample.rows[*index].cells[0].is_empty()) && sample.could_be_header(*index)
-        };
-        let header = (0..sample.rows.len().min(MOST_TITLE_ROWS)).find(is_header)?;
-        (width > 1 && 2 * count(width) > widths.len()).then(|| (count(width), Sample { header, ..sample }))
-    });
-    shaped.min_by_key(|&(agreeing, _)| usize::MAX - agreeing).map(|(_, sample)| sample)
+    /// The reading in which most rows have the same number of cells.
+    pub fn by_shape(&self) -> Option<(&Sample, usize)> {
+        let shaped = self.samples.iter().filter_map(|sample| {
+            let widths: Vec<_> = sample.rows.iter().filter(|row| row.filled() > 0).map(|row| row.cells.len()).collect();
+            let count = |width| widths.iter().filter(|&&other| other == width).count();
+            let width = widths.iter().copied().max_by_key(|&width| (count(width), width))?;
+            if sample.dialect.is_single_column() {
+                return Some((0, (sample, sample.first)));
+            }
+            let is_full = |&index: &usize| {
+                let row = &sample.rows[index];
+                sample.starts_with_table() || row.cells.len() >= width && 2 * row.filled() >= width.max(3)
+            };
+            let header = sample.header_candidates(self.may_have_titles).find(is_full)?;
+            (width > 1 && 2 * count(width) > widths.len()).then(|| (count(width), (sample, header)))
+        });
+        shaped.min_by_key(|&(agreeing, _)| Reverse(agreeing)).map(|(_, reading)| reading)
+    }
 }

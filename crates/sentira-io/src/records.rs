@@ -119,7 +119,7 @@ impl Records {
         match self.format {
             Format::Text => false,
             Format::JsonLines => record.trim_ascii().is_empty(),
-            _ if self.dialect.separator == self.dialect.line_end => false,
+            _ if self.dialect.is_single_column() => false,
             _ => cells.iter().all(|cell| record[cell.span.clone()].trim_ascii().is_empty()),
         }
     }

@@ -44,6 +44,9 @@ impl<'a> Row<'a> {
         if record.row == 1 && bytes.iter().take(4).any(|&byte| byte == 0) {
             return Err(Fault::ZeroByte);
         }
+        if layout.transcoded && line.contains('\u{fffd}') {
+            return Err(Fault::WrongEncoding);
+        }
         record.fault.clone().map_or(Ok(()), Err)?;
         match layout.format {
             Format::Text => self.cells.push(line.into()),
@@ -81,7 +84,9 @@ impl<'a> Row<'a> {
         self.cells.iter_mut().zip(cells).for_each(|(text, cell)| *text = cell.lossy_text(bytes).into());
         if cells.len() > self.cells.len() {
             let last = self.cells.len() - 1;
-            self.cells[last] = String::from_utf8_lossy(&bytes[cells[last].span.start..]);
+            let start = cells[last].span.start;
+            let quote = usize::from(bytes[..start].ends_with(b"\""));
+            self.cells[last] = String::from_utf8_lossy(&bytes[start - quote..]);
         } else if cells.is_empty() {
             self.cells[layout.text_column] = String::from_utf8_lossy(bytes);
         }

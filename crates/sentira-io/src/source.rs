@@ -22,6 +22,7 @@ pub(crate) struct Source {
     pub file: Option<Handle>,
     reader: Box<dyn Read + Send>,
     gzip: bool,
+    pub transcoded: bool,
     pub ended: bool,
 }
 
@@ -33,6 +34,7 @@ impl Source {
         };
         let encoding =
             encoding.map(|label| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label))).transpose()?;
+        let encoding = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
         let open = || -> io::Result<(Box<dyn Read + Send>, _)> {
             let Some(path) = path else { return Ok((Box::new(io::stdin()), Handle::stdin().ok())) };
             let file = File::open(path)?;
@@ -42,13 +44,20 @@ impl Source {
         let (bytes, handle) = open().map_err(|cause| Error::Read { file: name.clone(), cause })?;
         // UTF-8 passes unchecked, so that a bad byte can be reported with its row.
         let reader = DecodeReaderBytesBuilder::new()
-            .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
+            .encoding(encoding)
             .bom_override(true)
             .strip_bom(true)
             .utf8_passthru(true)
             .build(bytes);
         let file = handle.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()));
-        Ok(Self { name, file, reader: Box::new(reader), gzip: path.is_some_and(is_gzip), ended: false })
+        Ok(Self {
+            name,
+            file,
+            reader: Box::new(reader),
+            gzip: path.is_some_and(is_gzip),
+            transcoded: encoding.is_some(),
+            ended: false,
+        })
     }
 
     /// Appends the next bytes. From a pipe, that is what has arrived; it waits for no more.

@@ -5,18 +5,19 @@ use std::path::Path;
 use memchr::memchr_iter;
 
 use crate::{
-    columns::{is_prose, is_text_name, quoted, text_column},
+    columns::{is_number, is_prose, is_text_name, quoted, text_column},
     delimited::Dialect,
     error::Error,
     format::Format,
-    header::{self, Sample},
+    header::{Readings, Sample},
     json,
     records::{MAX_ROW_BYTES, Records},
     source::Source,
 };
 
-/// A table whose layout its header does not settle is judged on this much of it.
+/// If this much of a table does not show which column is the text, no more is awaited.
 const SAMPLE_BYTES: usize = 100_000;
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// How to read a table.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +39,8 @@ pub(crate) struct Layout {
     /// For JSON Lines, the fields of the first rows; later rows may have others.
     pub columns: Vec<String>,
     pub text_column: usize,
+    /// Whether the bytes were converted from a named encoding, which leaves U+FFFD for a bad one.
+    pub transcoded: bool,
 }
 
 /// An open table, positioned at its first row.
@@ -74,16 +77,29 @@ impl Table {
             if !(last_chance || has_line_end && bytes.len() >= wanted_len) {
                 continue;
             }
+            if bytes.starts_with(GZIP_MAGIC) {
+                return Err(Error::file(
+                    &source.name,
+                    "it is compressed; end its name with .gz, or pipe it through gunzip",
+                ));
+            }
             let format = named.unwrap_or_else(|| format_of(&bytes, options));
+            // Later rows may yet show which column is the text, but not one that was named in vain.
             let complete = last_chance || bytes.len() >= SAMPLE_BYTES;
-            match Head::read(&bytes, last_chance, complete, format, options) {
+            match Head::read(&bytes, last_chance, format, options) {
                 Ok(Some(head)) => break (format, head),
-                Err(problem) if complete => return Err(Error::file(&source.name, problem)),
+                Err(problem) if complete || options.text.is_some() => return Err(Error::file(&source.name, problem)),
                 _ => wanted_len = if complete { 2 * bytes.len() } else { 0 },
             }
         };
         bytes.drain(..head.before.0);
-        let layout = Layout { name: source.name.clone(), format, columns: head.columns, text_column: head.text_column };
+        let layout = Layout {
+            name: source.name.clone(),
+            format,
+            columns: head.columns,
+            text_column: head.text_column,
+            transcoded: source.transcoded,
+        };
         let records = Records::new(source, format, head.dialect, bytes, head.before.1);
         Ok(Self { layout, records, title_rows: head.title_rows })
     }
@@ -101,12 +117,20 @@ impl Table {
 
 /// The format of a stream with no extension: lines of text, unless it is plainly a table.
 fn format_of(bytes: &[u8], options: &ReadOptions) -> Format {
-    let first = bytes.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-    let first = String::from_utf8_lossy(first);
-    let names = || first.split([',', '\t', ';']).map(|name| name.trim_matches('"'));
-    let is_header = names().count() > 1 && names().any(is_text_name) && !names().any(|name| name.contains(' '));
+    let lines = bytes.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.trim_ascii().is_empty());
+    let mut lines = lines.map(String::from_utf8_lossy);
+    let (first, second) = (lines.next().unwrap_or_default(), lines.next());
+    let is_header = [',', '\t', ';', '|'].into_iter().any(|separator| {
+        let names: Vec<_> = first.split(separator).collect();
+        names.len() > 1
+            && names.iter().any(|name| is_text_name(name))
+            && !names.iter().any(|name| name.starts_with(' ') || is_prose(name))
+            && second.as_ref().is_none_or(|row| row.contains([separator, '"']))
+    });
     match () {
-        _ if json::members(&first, &mut Vec::new()).is_ok() => Format::JsonLines,
+        _ if first.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}'])) => {
+            Format::JsonLines
+        }
         _ if !is_header && options.text.is_none() => Format::Text,
         _ if first.contains('\t') => Format::Tsv,
         _ => Format::Csv,
@@ -114,14 +138,8 @@ fn format_of(bytes: &[u8], options: &ReadOptions) -> Format {
 }
 
 impl Head {
-    /// `None` if more bytes are needed. Unless the sample is `complete`, only a name settles the text column.
-    fn read(
-        bytes: &[u8],
-        at_end: bool,
-        complete: bool,
-        format: Format,
-        options: &ReadOptions,
-    ) -> Result<Option<Self>, String> {
+    /// `None` if more bytes are needed.
+    fn read(bytes: &[u8], at_end: bool, format: Format, options: &ReadOptions) -> Result<Option<Self>, String> {
         let lone_returns =
             memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1).map_or(at_end, |&next| next != b'\n'));
         let line_end = if lone_returns.count() > 2 * memchr_iter(b'\n', bytes).count() { b'\r' } else { b'\n' };
@@ -145,15 +163,19 @@ impl Head {
             ),
             Format::Text => Ok(Some(plain)),
             _ if bytes.trim_ascii().is_empty() => Ok(at_end.then_some(Self { before: (bytes.len(), 0), ..plain })),
-            Format::JsonLines => plain.of_json_lines(bytes, at_end, complete, wanted),
+            Format::JsonLines => plain.of_json_lines(bytes, at_end, wanted),
             Format::Csv | Format::Tsv => {
-                let named = if options.no_header { None } else { header::by_name(bytes, at_end, dialect, wanted) };
-                let is_named = named.is_some();
-                let sample = named.or_else(|| complete.then(|| header::by_shape(bytes, at_end, dialect))?);
-                match sample {
-                    Some(sample) => Self::of_sample(bytes, sample, is_named, options).map(Some),
+                let readings = Readings::new(bytes, at_end, dialect);
+                if let Some((sample, header)) = readings.by_name(wanted).filter(|_| !options.no_header) {
+                    return Self::of_sample(bytes, sample, header, true, options).map(Some);
+                }
+                // With no name to go by, a row of data must have come.
+                match readings.by_shape() {
+                    Some((sample, header)) if at_end || options.no_header || header + 1 < sample.rows.len() => {
+                        Self::of_sample(bytes, sample, header, false, options).map(Some)
+                    }
                     None if at_end => Err("it has no header and no rows with anything in them".to_owned()),
-                    None => Ok(None),
+                    _ => Ok(None),
                 }
             }
         }
@@ -161,10 +183,12 @@ impl Head {
 
     fn of_sample(
         bytes: &[u8],
-        Sample { dialect, rows, header }: Sample,
+        sample: &Sample,
+        header: usize,
         is_named: bool,
         options: &ReadOptions,
     ) -> Result<Self, String> {
+        let (dialect, rows) = (sample.dialect, &sample.rows);
         let first_row = if options.no_header { 0 } else { header + 1 };
         let before = first_row.checked_sub(1).map_or((0, 0), |last| rows[last].end);
         let header_start = header.checked_sub(1).map_or(0, |above| rows[above].end.0).min(before.0);
@@ -177,8 +201,7 @@ impl Head {
         }
         let data: Vec<_> = rows[first_row..].iter().map(|row| row.cells.clone()).collect();
         let text_column = text_column(&columns, &data, options.text.as_deref())?;
-        let looks_like_data =
-            is_prose(&columns[text_column]) || columns.iter().any(|name| name.trim().parse::<f64>().is_ok());
+        let looks_like_data = is_prose(&columns[text_column]) || columns.iter().any(|name| is_number(name));
         if !is_named && looks_like_data {
             let name = quoted(&columns[text_column]);
             return Err(format!(
@@ -189,13 +212,7 @@ impl Head {
         Ok(Self { dialect, columns, text_column, before, title_rows })
     }
 
-    fn of_json_lines(
-        self,
-        bytes: &[u8],
-        at_end: bool,
-        complete: bool,
-        wanted: Option<&str>,
-    ) -> Result<Option<Self>, String> {
+    fn of_json_lines(self, bytes: &[u8], at_end: bool, wanted: Option<&str>) -> Result<Option<Self>, String> {
         let (mut columns, mut rows) = (Vec::<String>::new(), Vec::new());
         let text = String::from_utf8_lossy(bytes);
         let mut members = Vec::new();
@@ -217,10 +234,8 @@ impl Head {
         if columns.is_empty() {
             // Each row will say what is wrong with it.
             let has_whole_line = at_end || bytes.trim_ascii_start().contains(&self.dialect.line_end);
-            return Ok((complete && has_whole_line).then_some(self));
+            return Ok(has_whole_line.then_some(self));
         }
-        let text_column = text_column(&columns, &rows, wanted)?;
-        let settled = complete || wanted.is_some() || columns.len() == 1 || is_text_name(&columns[text_column]);
-        Ok(settled.then_some(Self { columns, text_column, ..self }))
+        Ok(Some(Self { text_column: text_column(&columns, &rows, wanted)?, columns, ..self }))
     }
 }

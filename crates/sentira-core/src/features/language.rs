@@ -18,37 +18,46 @@ const LETTERS_READ: usize = 32;
 const FOREIGN: u8 = 0;
 const WHOLE: u8 = 1;
 const KIND: u8 = 2;
-const TRIGRAM: u8 = 3;
+const SHARE: u8 = 3;
+const TRIGRAM: u8 = 4;
 
 /// Calls `emit` with the row of each feature, in a table for `id_count` words.
 #[inline]
 pub fn language_features(tables: &TextTables, doc: &Doc, units: &[Unit], id_count: usize, mut emit: impl FnMut(usize)) {
     emit(LanguageScorer::row_count(id_count) - 1);
+    let hashed = |key: Key| id_count + key.bucket(id_count / 2);
+    let (mut words, mut unknown, mut foreign) = (0, 0, 0);
     for (index, unit) in units.iter().enumerate() {
+        words += usize::from(unit.is_word);
         if unit.exact {
             emit(unit.id as usize);
         } else if unit.is_word {
             let token = &doc.tokens()[unit.tokens().start];
             let is_name = index > 0 && doc.is_capitalised(token) || token.kind == Kind::Hashtag;
             let (bytes, len) = doc.form_with_tail(token);
-            let mut hashed = |key: Key| emit(id_count + key.bucket(id_count / 2));
-            hashed(Key::new(KIND, &[is_name.into(), (unit.id == Vocabulary::UNKNOWN).into(), bytes[0] >> 6]));
-            spelling_features(tables, bytes, len, is_name, hashed);
+            unknown += usize::from(!is_name);
+            // A foreign letter tells more than the rest of its word, and does so in languages never seen.
+            let letters = spelling::chars(&bytes[..len]).take(LETTERS_READ);
+            if let Some(letter) = letters.clone().find(|letter| tables.plain_letter(letter).is_none()) {
+                foreign += 1;
+                [letter, &letter[..1]].into_iter().for_each(|bytes| emit(hashed(Key::new(FOREIGN, bytes))));
+                // Scripts without spaces make few, long words.
+                (0..letters.count().div_ceil(4)).for_each(|_| emit(hashed(Key::new(FOREIGN, b""))));
+            } else {
+                emit(hashed(Key::new(KIND, &[is_name.into(), (unit.id == Vocabulary::UNKNOWN).into(), bytes[0] >> 6])));
+                spelling_features(bytes, len, is_name, |key| emit(hashed(key)));
+            }
         }
+    }
+    // One strange word is ordinary, and a text that is mostly strange words is not.
+    for (kind, count) in [unknown, foreign].into_iter().enumerate().filter(|&(_, count)| count > 0) {
+        let (length, eighths) = (words.min(16).ilog2(), 8 * count / words);
+        emit(hashed(Key::new(SHARE, &[kind as u8, length as u8, eighths as u8])));
     }
 }
 
 /// The features of a word that is not known, whose form is the first `len` bytes.
-fn spelling_features(tables: &TextTables, bytes: &[u8], len: usize, is_name: bool, mut emit: impl FnMut(Key)) {
-    let letters = spelling::chars(&bytes[..len]).take(LETTERS_READ);
-    // A foreign letter tells more than the rest of its word, and does so in languages never seen.
-    let is_foreign = |letter: &&[u8]| tables.plain_letter(letter).is_none();
-    if let Some(letter) = letters.clone().find(is_foreign) {
-        emit(Key::new(FOREIGN, letter));
-        emit(Key::new(FOREIGN, &letter[..1]));
-        // Scripts without spaces make few, long words.
-        return (0..letters.count().div_ceil(4)).for_each(|_| emit(Key::new(FOREIGN, b"")));
-    }
+fn spelling_features(bytes: &[u8], len: usize, is_name: bool, mut emit: impl FnMut(Key)) {
     emit(Key::of_prefix(WHOLE, bytes, len));
     // A name from anywhere may stand in any language.
     if is_name {
@@ -56,7 +65,7 @@ fn spelling_features(tables: &TextTables, bytes: &[u8], len: usize, is_name: boo
     }
     // The starts of the last three letters; trigrams at an edge of the word are kept apart.
     let (mut starts, mut end) = ([0; 3], 0);
-    for letter in letters {
+    for letter in spelling::chars(&bytes[..len]).take(LETTERS_READ) {
         starts = [starts[1], starts[2], end];
         end += letter.len();
         let space = TRIGRAM + u8::from(starts[0] == 0) + 2 * u8::from(end == len);
@@ -90,7 +99,7 @@ impl LanguageScorer {
         let rows = &*self.rows;
         let mut sums = [0i32; LANGUAGE_CLASSES];
         language_features(tables, doc, units, self.id_count, |row| {
-            sums = std::array::from_fn(|class| sums[class].wrapping_add(rows[row][class].into()));
+            sums.iter_mut().zip(rows[row]).for_each(|(sum, weight)| *sum = sum.wrapping_add(weight.into()));
         });
         let best = (0..supported).rev().max_by_key(|&class| sums[class]).unwrap_or(0);
         let other = sums[supported..].iter().max().map_or(f32::NEG_INFINITY, |&sum| sum as f32);

@@ -14,6 +14,7 @@ use crate::{
 const NEAR: u32 = 1 << 24;
 /// ...and this one if the key is two Chinese characters that begin a longer word.
 const CONTINUES: u32 = 1 << 25;
+const ABSENT: u32 = 1 << 26;
 /// Longer forms are not searched for a near spelling or split.
 const LONGEST_REPAIRED: usize = 64;
 const LONGEST_HAN_WORD: usize = 4;
@@ -49,6 +50,7 @@ impl Unit {
 #[derive(Default)]
 pub struct Units {
     units: Vec<Unit>,
+    entries: Vec<u32>,
     loose: Vec<u8>,
     variant: Vec<u8>,
 }
@@ -122,8 +124,17 @@ impl Vocabulary {
 
     /// Finds the units of a tokenised text.
     pub fn encode(&self, tables: &TextTables, doc: &Doc, out: &mut Units) {
-        out.units.clear();
         let tokens = doc.tokens();
+        // Every look-up comes first: with no branch on their results, their cache misses overlap.
+        out.entries.clear();
+        out.entries.extend(tokens.iter().enumerate().map(|(index, token)| {
+            let (bytes, mut len) = doc.form_with_tail(token);
+            if token.kind == Kind::Han {
+                len += next_han_len(doc, index).unwrap_or(0);
+            }
+            self.keys.get(Key::of_prefix(0, bytes, len)).unwrap_or(ABSENT)
+        }));
+        out.units.clear();
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
             let is_word = matches!(token.kind, Kind::Word | Kind::Hashtag | Kind::Han);
@@ -135,14 +146,13 @@ impl Vocabulary {
                 emphatic: token.shouted,
                 is_word,
             };
-            let (bytes, len) = doc.form_with_tail(token);
             let found = match token.kind {
-                Kind::Han => self.longest_han_word(doc, index, &mut unit.token_count),
-                _ => self.exact(bytes, len),
+                Kind::Han => self.longest_han_word(doc, index, out.entries[index], &mut unit.token_count),
+                _ => self.id_in(out.entries[index], 0),
             };
             match found {
                 Some(id) => out.units.push(Unit { id, ..unit }),
-                None => self.encode_miss(tables, token, &bytes[..len], unit, out),
+                None => self.encode_miss(tables, token, doc.form(token), unit, out),
             }
             index += usize::from(unit.token_count);
         }
@@ -151,34 +161,32 @@ impl Vocabulary {
     /// The id of the word that the first `len` bytes spell exactly.
     #[inline(always)]
     fn exact(&self, bytes: &[u8], len: usize) -> Option<u32> {
-        self.id_in(self.keys.get(Key::of_prefix(0, bytes, len)), CONTINUES)
+        self.id_in(self.keys.get(Key::of_prefix(0, bytes, len))?, 0)
     }
 
     /// The id in an entry that has no flags but those allowed.
     #[inline(always)]
-    fn id_in(&self, entry: Option<u32>, allowed: u32) -> Option<u32> {
-        entry.map(|entry| entry & !allowed).filter(|&id| id < self.len)
+    fn id_in(&self, entry: u32, allowed: u32) -> Option<u32> {
+        Some(entry & !allowed).filter(|&id| id < self.len)
     }
 
+    /// `entry` is that of this character with the next, if another follows it.
     #[inline(always)]
-    fn longest_han_word(&self, doc: &Doc, first: usize, token_count: &mut u8) -> Option<u32> {
-        let tokens = &doc.tokens()[first..];
-        let (bytes, mut len) = doc.form_with_tail(&tokens[0]);
-        let mut found = self.exact(bytes, len);
-        for (count, token) in tokens.iter().enumerate().take(LONGEST_HAN_WORD).skip(1) {
-            if token.kind != Kind::Han || !doc.touches_next(first + count - 1) {
-                break;
-            }
-            len += doc.form_with_tail(token).1;
-            let entry = self.keys.get(Key::of_prefix(0, bytes, len));
-            if let Some(id) = self.id_in(entry, CONTINUES) {
-                (found, *token_count) = (Some(id), count as u8 + 1);
-            }
-            if count == 1 && entry.unwrap_or(0) & CONTINUES == 0 {
-                break;
+    fn longest_han_word(&self, doc: &Doc, first: usize, entry: u32, token_count: &mut u8) -> Option<u32> {
+        let (bytes, first_len) = doc.form_with_tail(&doc.tokens()[first]);
+        let Some(second_len) = next_han_len(doc, first) else { return self.id_in(entry, 0) };
+        let mut longest = self.id_in(entry, CONTINUES).map(|id| (id, 2));
+        if entry & CONTINUES != 0 {
+            let mut len = first_len + second_len;
+            for count in 3..=LONGEST_HAN_WORD {
+                let Some(more) = next_han_len(doc, first + count - 2) else { break };
+                len += more;
+                longest = self.exact(bytes, len).map(|id| (id, count as u8)).or(longest);
             }
         }
-        found
+        let id;
+        (id, *token_count) = longest.or_else(|| Some((self.exact(bytes, first_len)?, 1)))?;
+        Some(id)
     }
 
     #[inline(never)]
@@ -220,7 +228,7 @@ impl Vocabulary {
             return None;
         }
         spelling::loosen(tables, form, &mut out.loose);
-        let find = |form: &[u8]| self.id_in(self.keys.get(Key::new(0, form)), NEAR);
+        let find = |form: &[u8]| self.id_in(self.keys.get(Key::new(0, form))?, NEAR);
         find(&out.loose)
             .or_else(|| stems(&out.loose).find_map(find))
             .or_else(|| find_deletion(&out.loose, &mut out.variant, find))
@@ -263,6 +271,13 @@ impl Vocabulary {
     pub(crate) fn store(&self, sections: &mut Sections) {
         sections.set_keys("vocabulary", &self.keys);
     }
+}
+
+/// The length of the Chinese character that comes straight after this token, if one does.
+#[inline(always)]
+fn next_han_len(doc: &Doc, index: usize) -> Option<usize> {
+    let next = doc.tokens().get(index + 1).filter(|next| next.kind == Kind::Han && doc.touches_next(index))?;
+    Some(doc.form_with_tail(next).1)
 }
 
 /// The form less one, two, then three letters.

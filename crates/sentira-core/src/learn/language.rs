@@ -2,7 +2,8 @@
 
 use crate::features::{LANGUAGE_CLASSES, LanguageScorer};
 
-const EPOCHS: usize = 3;
+const EPOCHS: usize = 4;
+const MISLABELLED: f32 = 0.002;
 const RATE: f32 = 0.5;
 /// The share of features hidden at random, so that rarer ones learn to stand alone.
 const DROPOUT: f32 = 0.25;
@@ -22,7 +23,7 @@ pub fn train_language_scorer(examples: &[LanguageExample], id_count: usize, seed
     let mut squares = vec![0.3f32; weights.len()];
     let mut order: Vec<_> = examples.iter().collect();
     let mut rows = Vec::new();
-    for _ in 0..EPOCHS {
+    for epoch in 0..EPOCHS {
         rng.shuffle(&mut order);
         for example in &order {
             // The first row is the bias, which always stays.
@@ -35,6 +36,10 @@ pub fn train_language_scorer(examples: &[LanguageExample], id_count: usize, seed
             let odds = logits.map(|logit| (logit - largest).max(-30.0).exp());
             let total: f32 = odds.iter().sum();
             let mut slopes = odds.map(|odds| odds / total);
+            // Corpora of one language hold some rows in another; once those stand out, they are ignored.
+            if epoch > 0 && slopes[example.class] < MISLABELLED {
+                continue;
+            }
             slopes[example.class] -= 1.0;
             let square = slopes[example.class].powi(2);
             for &row in &rows {

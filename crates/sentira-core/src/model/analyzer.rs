@@ -34,7 +34,8 @@ pub struct Analyzer<'m> {
 /// The part of an analyser that scores a run of units.
 struct Scorer<'m> {
     model: &'m Model,
-    language: Option<Language>,
+    /// An index into the recipe's languages, if one is forced.
+    language: Option<usize>,
     workspace: Workspace,
 }
 
@@ -48,10 +49,8 @@ impl<'m> Analyzer<'m> {
     /// Takes every text to be in `language`, so that none is refused.
     pub fn with_language(mut self, language: Language) -> Result<Self, UnsupportedLanguage> {
         let known = &self.scorer.model.recipe.languages;
-        if !known.contains(&language) {
-            return Err(UnsupportedLanguage { language, known: known.clone() });
-        }
-        self.scorer.language = Some(language);
+        let index = known.iter().position(|&own| own == language);
+        self.scorer.language = Some(index.ok_or_else(|| UnsupportedLanguage { language, known: known.clone() })?);
         Ok(self)
     }
 
@@ -83,10 +82,12 @@ impl Scorer<'_> {
         let mut language = self.language;
         if language.is_none() && units.iter().any(|unit| unit.is_word) {
             let (best, other_lead) = languages.identify(text, doc, units, recipe.languages.len());
-            if f64::from(other_lead) > recipe.scoring.refusal_margin {
+            let words = || units.iter().filter(|unit| unit.is_word).count() as f64;
+            let excess = f64::from(other_lead) - recipe.scoring.refusal_margin;
+            if excess > 0.0 && excess > recipe.scoring.brevity_margin / words() {
                 return Prediction::unscored(Status::UnsupportedLanguage);
             }
-            language = Some(recipe.languages[best]);
+            language = Some(best);
         }
 
         network.vote(units, |unit| unit.id, &mut self.workspace, votes);
@@ -94,17 +95,22 @@ impl Scorer<'_> {
             vote.strength += f32::from(u8::from(unit.emphatic)) * recipe.scoring.emphasis as f32;
         }
         let pooled = Pooled::of(votes);
-        let probabilities = pooled.probabilities(recipe.scoring.neutral_bias, recipe.scoring.temperature);
+        let probabilities = pooled.probabilities(recipe.scoring.neutral_bias, 1.0);
         let [negative, neutral, positive] = probabilities;
         let polar = if positive > negative { Label::Positive } else { Label::Negative };
         let label = if neutral >= probabilities[polar as usize] { Label::Neutral } else { polar };
         let score = (positive - negative) * (1.0 + sigmoid(pooled.strength)) / 2.0;
+        let calibrated = pooled.probabilities(recipe.scoring.neutral_bias, recipe.temperatures[language.unwrap_or(0)]);
         let sentiment = Sentiment {
             label,
             score: in_steps(score) / STEPS,
-            confidence: in_steps(probabilities[label as usize]) / STEPS,
+            confidence: in_steps(calibrated[label as usize]) / STEPS,
         };
-        Prediction { status: Status::Ok, sentiment: Some(sentiment), language }
+        Prediction {
+            status: Status::Ok,
+            sentiment: Some(sentiment),
+            language: language.map(|index| recipe.languages[index]),
+        }
     }
 }
 

@@ -11,6 +11,9 @@ use crate::{features::LANGUAGE_CLASSES, learn::TrainingSettings};
 pub struct Recipe {
     /// The languages that it scores.
     pub languages: Vec<Language>,
+    /// For each language, what the logits are divided by so that confidence matches accuracy.
+    /// A text with no letters takes the first.
+    pub temperatures: Vec<f64>,
     /// How the network's output becomes a prediction.
     pub scoring: Scoring,
     /// How the network was trained.
@@ -23,20 +26,21 @@ pub struct Recipe {
 pub struct Scoring {
     /// A text is refused if another language leads the model's own by more than this, in logits.
     pub refusal_margin: f64,
+    /// Added to that margin after dividing by the number of words, since a few words prove little.
+    pub brevity_margin: f64,
     /// Added to the logit of "neutral".
     pub neutral_bias: f64,
-    /// Divides the logits, so that confidence matches accuracy.
-    pub temperature: f64,
     /// Added to the strength of a shouted or drawn-out word. It moves the score, never the label.
     pub emphasis: f64,
 }
 
 impl Recipe {
     pub(super) fn is_sound(&self) -> bool {
-        let Scoring { refusal_margin, neutral_bias, temperature, emphasis } = self.scoring;
+        let Scoring { refusal_margin, brevity_margin, neutral_bias, emphasis } = self.scoring;
         (1..=LANGUAGE_CLASSES).contains(&self.languages.len())
-            && [refusal_margin, neutral_bias, temperature, emphasis].iter().all(|value| value.abs() < 1e6)
-            && temperature > 0.0
+            && [refusal_margin, brevity_margin, neutral_bias, emphasis].iter().all(|value| value.abs() < 1e6)
+            && self.temperatures.len() == self.languages.len()
+            && self.temperatures.iter().all(|&temperature| temperature > 0.0)
     }
 }
 

@@ -59,9 +59,10 @@ impl Pooled {
     /// The probabilities of negative, neutral and positive.
     #[inline]
     pub fn probabilities(&self, neutral_bias: f64, temperature: f64) -> [f64; 3] {
-        let logits = [-self.polarity, self.neutrality + neutral_bias, self.polarity];
-        let largest = logits[1].max(self.polarity.abs());
-        let odds = logits.map(|logit| ((logit - largest) / temperature).exp());
+        // The limit only keeps the odds finite.
+        let odds_of = |logit: f64| (logit / temperature).clamp(-300.0, 300.0).exp();
+        let positive = odds_of(self.polarity);
+        let odds = [1.0 / positive, odds_of(self.neutrality + neutral_bias), positive];
         let total: f64 = odds.iter().sum();
         odds.map(|odds| odds / total)
     }

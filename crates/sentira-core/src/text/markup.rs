@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::{
-    class::{DIGIT, EMOJI, HAN, LATIN, SPACE, WORD},
+    class::{DIGIT, EMOJI, HAN, LATIN, SPACE, UPPER, WORD},
     fold::Normal,
     tables::{Pattern, TextTables},
 };
 
-/// Weibo allows 15 Chinese characters.
+/// In bytes: Weibo allows 15 Chinese characters, and most names have no more than 7.
 const LONGEST_HAN_HANDLE: usize = 45;
+const USUAL_HAN_HANDLE: usize = 21;
 
 pub(super) struct Markup {
     pub span: Range<usize>,
@@ -24,9 +25,12 @@ pub(super) fn find(tables: &TextTables, text: &Normal, at: usize, floor: usize) 
         b':' => link_with_scheme(text, at, floor),
         b'.' => bare_link(tables, text, at, floor),
         b'@' => handle_or_address(text, at, floor),
+        b'[' => colour_code(text, at),
         _ => None,
     };
-    span.map(|span| Markup { span, breaks_line: false })
+    let Range { start, end } = span?;
+    let bracketed = usize::from(start > floor && text.bytes[start - 1] == b'<' && text.bytes[end] == b'>');
+    Some(Markup { span: start - bracketed..end + bracketed, breaks_line: false })
 }
 
 fn tag(tables: &TextTables, text: &Normal, start: usize) -> Option<Markup> {
@@ -43,7 +47,19 @@ fn tag(tables: &TextTables, text: &Normal, start: usize) -> Option<Markup> {
             attributes.starts_with(b"!--") || text.is(name, LATIN) && attributes.windows(2).any(|pair| pair == b"=\"")
         }
     };
-    (is_tag && text.bytes[end] == b'>').then_some(Markup { span: start..end + 1, breaks_line: known == Some('\n') })
+    if !is_tag || text.bytes[end] != b'>' {
+        return None;
+    }
+    let holds_code = known == Some('{') && name == start + 1;
+    let end = text.skip_while(end + 1, |offset| holds_code && text.bytes[offset] != b'<');
+    Some(Markup { span: start..end, breaks_line: known == Some('\n') })
+}
+
+/// A terminal's escape sequence, as left in text copied from a log.
+fn colour_code(text: &Normal, bracket: usize) -> Option<Range<usize>> {
+    text.bytes[..bracket].last().filter(|&&before| before == 0x1b)?;
+    let end = text.skip_while(bracket + 1, |offset| text.is(offset, DIGIT) || text.bytes[offset] == b';');
+    text.bytes[end].is_ascii_alphabetic().then_some(bracket..end + 1)
 }
 
 fn link_with_scheme(text: &Normal, colon: usize, floor: usize) -> Option<Range<usize>> {
@@ -66,33 +82,58 @@ fn bare_link(tables: &TextTables, text: &Normal, dot: usize, floor: usize) -> Op
     }
     let end = text.skip_while(dot + 1, |offset| text.is(offset, WORD));
     let domain = &text.bytes[dot + 1..end];
-    let has_path =
-        (2..=4).contains(&domain.len()) && text.bytes[end] == b'/' && domain.iter().all(u8::is_ascii_alphabetic);
+    let has_path = domain.len() == 2 && text.bytes[end] == b'/' && text.classes[dot + 1..end] == [LATIN; 2];
     if !has_path && tables.find(Pattern::Domain, domain).is_none() {
         return None;
     }
     let host_end = name_end(text, end);
-    let end = if matches!(text.bytes[host_end], b'/' | b'?') { link_end(text, host_end) } else { host_end };
+    let goes_on = text.bytes[host_end] == b'/' || b"?#:".contains(&text.bytes[host_end]) && text.is(host_end + 1, WORD);
+    let end = if goes_on { link_end(text, host_end) } else { host_end };
     Some(name_start(text, dot, floor, b".-")..end)
 }
 
 fn handle_or_address(text: &Normal, at: usize, floor: usize) -> Option<Range<usize>> {
-    // Chinese has no spaces, so a name runs into the sentence unless something closes it.
-    let han_end = text.skip_while(at + 1, |offset| {
-        offset <= at + LONGEST_HAN_HANDLE && (text.is(offset, HAN | WORD) || b"_-".contains(&text.bytes[offset]))
-    });
-    let closed = text.is(han_end, SPACE) || b":@".contains(&text.bytes[han_end]);
-    let end = if text.is(at + 1, HAN) && closed { han_end } else { name_end(text, at + 1) };
+    let end = han_handle_end(text, at).unwrap_or_else(|| name_end(text, at + 1));
     if end == at + 1 {
         return None;
     }
-    let is_address = text.follows(at, WORD) && text.bytes[at..end].contains(&b'.');
-    Some(if is_address { name_start(text, at, floor, b"._+-") } else { at }..end)
+    if text.follows(at, WORD) && text.bytes[at..end].contains(&b'.') {
+        let start = name_start(text, at, floor, b"._+-");
+        let before = &text.bytes[floor..start];
+        return Some(floor + before.strip_suffix(b"mailto:").unwrap_or(before).len()..end);
+    }
+    // The dot of ".@name" and the colon of "@name: " belong to the handle.
+    let has_dot = at > floor && text.bytes[at - 1] == b'.' && (at == 1 || text.follows(at - 1, SPACE));
+    let has_colon = text.bytes[end] == b':' && text.is(end + 1, SPACE | HAN);
+    Some(at - usize::from(has_dot)..end + usize::from(has_colon))
+}
+
+/// Chinese has no spaces, so a name runs into the sentence; it is a handle only if something closes
+/// it. The text's end is the weakest sign of that, and a start in Latin letters makes it likelier
+/// that the Chinese is the sentence.
+fn han_handle_end(text: &Normal, at: usize) -> Option<usize> {
+    let is_middle_dot =
+        |offset: usize| text.bytes[offset - 1..=offset + 1].windows(2).any(|pair| pair == "·".as_bytes());
+    let end = text.skip_while(at + 1, |offset| {
+        offset <= at + LONGEST_HAN_HANDLE
+            && (text.is(offset, HAN | WORD) || b"_-".contains(&text.bytes[offset]) || is_middle_dot(offset))
+    });
+    let han_bytes = (at..end).filter(|&offset| text.is(offset, HAN)).count();
+    let (starts_han, is_short) = (text.is(at + 1, HAN), han_bytes <= USUAL_HAN_HANDLE);
+    let closed = match text.bytes[end] {
+        _ if end == text.len => starts_han && is_short,
+        b':' | b'@' => true,
+        _ => text.is(end, SPACE) && (starts_han || is_short),
+    };
+    (han_bytes > 0 && closed).then_some(end)
 }
 
 /// Goes back over letters and digits, and any of `joiners` that stands between two of them.
 fn name_start(text: &Normal, end: usize, floor: usize, joiners: &[u8]) -> usize {
-    let inside = |offset| text.is(offset, WORD) || joiners.contains(&text.bytes[offset]) && text.follows(offset, WORD);
+    let joins = |offset: usize| {
+        joiners.contains(&text.bytes[offset]) && (text.follows(offset, WORD) || text.bytes[offset] == b'_')
+    };
+    let inside = |offset| text.is(offset, WORD) || joins(offset);
     (floor..end).rev().find(|&offset| !inside(offset)).map_or(floor, |offset| offset + 1)
 }
 
@@ -100,6 +141,8 @@ fn name_start(text: &Normal, end: usize, floor: usize, joiners: &[u8]) -> usize 
 fn name_end(text: &Normal, start: usize) -> usize {
     text.skip_while(start, |offset| match text.bytes[offset] {
         b'_' => true,
+        // A capital after a dot starts a sentence.
+        b'.' if text.is(offset + 1, UPPER) && !text.follows(offset, UPPER) => false,
         b'.' | b'-' => text.follows(offset, WORD) && text.is(offset + 1, LATIN | DIGIT),
         _ => text.is(offset, WORD),
     })
@@ -108,8 +151,15 @@ fn name_end(text: &Normal, start: usize) -> usize {
 /// A link runs to a space, less the punctuation of the sentence around it.
 fn link_end(text: &Normal, start: usize) -> usize {
     let mut end = text.skip_while(start, |offset| {
-        // Chinese in a path or query is part of the link; after anything else, the sentence goes on.
-        let in_path = || text.follows(offset, HAN) || b"/=#".contains(&text.bytes[offset - 1]);
+        // Chinese inside a host, path or query is part of the link; after its last letter, the
+        // sentence goes on. A short link's code may end in a digit.
+        let in_path = || {
+            let slashes = || text.bytes[start..offset].iter().rev().take(200).filter(|&&byte| byte == b'/').count();
+            text.follows(offset, HAN)
+                || b"/=#-_+&%".contains(&text.bytes[offset - 1])
+                || text.bytes[..offset].ends_with(b"www.")
+                || text.follows(offset, DIGIT) && slashes() > 1
+        };
         !(text.is(offset, SPACE | EMOJI) || b"<>\"".contains(&text.bytes[offset]) || text.is(offset, HAN) && !in_path())
     });
     let count = |bracket| text.bytes[start..end].iter().filter(|&&byte| byte == bracket).count();

@@ -15,8 +15,12 @@ impl TextTables {
         let tokens = doc.tokens();
         let mut sentences = Vec::new();
         let (mut start, mut ended, mut has_words) = (0, false, false);
+        let mut quoting = false;
         for (index, token) in tokens.iter().enumerate() {
-            let opens = matches!(doc.form(token), b"\xc2\xbf" | b"\xc2\xa1" | b"(");
+            let is_quote = doc.form(token) == b"\"";
+            quoting ^= is_quote;
+            let opens =
+                is_quote && quoting || ["¿", "¡", "(", "["].iter().any(|mark| mark.as_bytes() == doc.form(token));
             let trails = match token.kind {
                 Kind::Emoji => true,
                 Kind::Symbol => !opens && (index > 0 && doc.touches_next(index - 1) || !doc.touches_next(index)),
@@ -28,7 +32,7 @@ impl TextTables {
             }
             // Numbers do not count, so that "1." begins an item rather than making one.
             has_words |= matches!(token.kind, Kind::Word | Kind::Hashtag | Kind::Han);
-            ended |= has_words && self.ends_sentence(doc, index);
+            ended |= (has_words || doc.form(token) != b".") && self.ends_sentence(doc, index);
         }
         sentences.extend((start < tokens.len()).then_some(start..tokens.len()));
         sentences

@@ -62,7 +62,7 @@ pub enum Pattern {
     LatinLookalike = 3,
     /// A letter, to the Cyrillic one that it looks like.
     CyrillicLookalike = 4,
-    /// An HTML tag's name, to a line break if it ends a sentence and a space if not.
+    /// An HTML tag's name, to a line break if it ends a sentence, `{` if it holds code, or else a space.
     Tag = 5,
     /// A top-level domain that marks a link by itself.
     Domain = 6,

@@ -287,10 +287,11 @@ impl Tokenizer<'_> {
         self.rewrite(|form| form.extend(face));
     }
 
-    /// Splits a hashtag at underscores, digits and capitals. Its `#` makes no token.
+    /// Splits a hashtag at underscores, digits and capitals. Its `#` is in the first part's span but not its form.
     fn hashtag(&mut self, mut start: usize) -> usize {
         let text = self.text;
         let small = |offset| text.is(offset, LETTER) && !text.is(offset, UPPER);
+        let (mark, first) = (start as u32 - 1, self.tokens.len());
         while text.is(start, WORD) {
             let mut run = Run { end: start, any: 0, has_small_letter: false };
             loop {
@@ -305,6 +306,9 @@ impl Tokenizer<'_> {
             }
             start = self.push_word(start..run.end, &run, Kind::Hashtag);
             start = text.skip_while(start, |offset| text.bytes[offset] == b'_');
+        }
+        if let Some(token) = self.tokens.get_mut(first) {
+            token.start = mark;
         }
         start
     }

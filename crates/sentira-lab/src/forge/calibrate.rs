@@ -1,27 +1,27 @@
-//! Fits the two numbers that are chosen on dev splits. Restricted sets take no part.
+//! Fits each language's temperature on dev splits. Restricted sets take no part.
 
 use anyhow::Result;
 use sentira_core::{
-    evaluate::{Outcome, calibration_error, macro_f1},
-    model::{Model, Scoring},
+    evaluate::confidence_loss,
+    model::{Model, Recipe},
 };
 
 use crate::data::{Data, IN_DOMAIN, Split, UNSEEN, outcomes};
 
-/// The neutral bias with the best mean macro-F1, then the temperature with the least mean squared
-/// calibration error.
-pub fn fit(start: Scoring, data: &Data, model: impl Fn(Scoring) -> Model) -> Result<Scoring> {
-    let sets =
-        IN_DOMAIN.iter().chain([&UNSEEN]).map(|name| data.labelled(name, Split::Dev)).collect::<Result<Vec<_>>>()?;
-    let best = |candidates: &mut dyn Iterator<Item = Scoring>, cost: fn(&[Outcome]) -> f64| {
-        let costed = candidates.map(|scoring| {
-            let model = model(scoring);
-            (sets.iter().map(|rows| cost(&outcomes(&model, rows))).sum::<f64>(), scoring)
+/// The recipe with the temperatures under which confidence best predicts being right.
+pub fn fit(recipe: &Recipe, data: &Data, model: impl Fn(Recipe) -> Model) -> Result<Recipe> {
+    let mut temperatures = Vec::new();
+    for language in &recipe.languages {
+        let mut rows = Vec::new();
+        for name in IN_DOMAIN.iter().chain([&UNSEEN]).filter(|name| name.starts_with(language.as_str())) {
+            rows.extend(data.labelled(name, Split::Dev)?);
+        }
+        let costed = (14..=32).map(|step| {
+            let temperature = f64::from(step) / 20.0;
+            let model = model(Recipe { temperatures: vec![temperature; recipe.languages.len()], ..recipe.clone() });
+            (confidence_loss(&outcomes(&model, &rows)), temperature)
         });
-        costed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(start, |(_, scoring)| scoring)
-    };
-    let mut biases = (-4..=4).map(|step| Scoring { neutral_bias: f64::from(step) / 5.0, ..start });
-    let biased = best(&mut biases, |outcomes| -macro_f1(outcomes, 3));
-    let mut temperatures = (14..=40).map(|step| Scoring { temperature: f64::from(step) / 20.0, ..biased });
-    Ok(best(&mut temperatures, |outcomes| calibration_error(outcomes).powi(2)))
+        temperatures.extend(costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, temperature)| temperature));
+    }
+    Ok(Recipe { temperatures, ..recipe.clone() })
 }

@@ -85,6 +85,14 @@ impl<'a> Encoder<'a> {
             weight: weights.words,
         };
         examples.extend(words.opinions().zip(Vocabulary::RESERVED as u32..).map(alone));
+        // Words that the model does not know are no evidence of a feeling.
+        let unknown = |index: usize| vec![Vocabulary::UNKNOWN; 1 + index % 5];
+        examples.extend((0..2000).map(|index| Example {
+            ids: unknown(index),
+            target: [0.1, 0.8, 0.1],
+            strength: None,
+            weight: 1.0,
+        }));
         Ok(examples)
     }
 

@@ -73,11 +73,10 @@ pub fn train(folders: &Folders, data: &Data, output: &Path) -> Result<()> {
     let priors = words.into_priors(&read_text(&folders.settings.join("alike.txt"))?);
     let network = train_network(&examples, &priors, &recipe.network, |loss| eprintln!("loss {loss:.4}"));
 
-    let with_scoring = |scoring| {
-        let recipe = Recipe { scoring, ..recipe.clone() };
+    let model = |recipe| {
         Model::new(card.clone(), recipe, tables.clone(), vocabulary.clone(), languages.clone(), network.clone())
     };
-    let scoring = calibrate::fit(recipe.scoring, data, with_scoring)?;
-    eprintln!("{scoring:?}");
-    fs::write(output, with_scoring(scoring).to_bytes()).with_context(|| format!("cannot write {}", output.display()))
+    let recipe = calibrate::fit(&recipe, data, model)?;
+    eprintln!("temperatures {:?}", recipe.temperatures);
+    fs::write(output, model(recipe).to_bytes()).with_context(|| format!("cannot write {}", output.display()))
 }

@@ -31,6 +31,7 @@ struct Lookalikes {
 struct Words {
     block_tags: String,
     inline_tags: String,
+    code_tags: String,
     domains: String,
     abbreviations: String,
     letters: String,
@@ -47,6 +48,7 @@ pub fn build(settings: &TextSettings) -> Result<TextTables> {
     let lists = [
         (Pattern::Tag, &words.block_tags, '\n'),
         (Pattern::Tag, &words.inline_tags, ' '),
+        (Pattern::Tag, &words.code_tags, '{'),
         (Pattern::Domain, &words.domains, '.'),
         (Pattern::Abbreviation, &words.abbreviations, '.'),
     ];
