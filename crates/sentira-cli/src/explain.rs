@@ -1,0 +1,94 @@
+//! `sentira explain`.
+
+use std::io::{self, Read, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+use sentira::{Evidence, MAX_TEXT_BYTES, Status};
+use sentira_io::printable;
+
+use crate::scoring::{Scoring, open_model};
+
+const LISTED_WORDS: usize = 10;
+const BAR_WIDTH: f64 = 20.0;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The text; none or - is standard input
+    #[arg(allow_hyphen_values = true)]
+    text: Option<String>,
+    #[command(flatten)]
+    scoring: Scoring,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let model = open_model(arguments.scoring.model.as_deref())?;
+    let mut analyzer = arguments.scoring.analyzer(&model)?;
+    let text = match arguments.text.clone().filter(|text| text != "-") {
+        Some(text) => text,
+        None => io::read_to_string(io::stdin().take(MAX_TEXT_BYTES as u64 + 1))
+            .context("cannot read standard input as UTF-8 text of up to 64 MiB")?,
+    };
+    let text = text.replace("\r\n", "\n");
+    let reading = analyzer.read(&text);
+    let prediction = reading.prediction();
+    let mut out = io::BufWriter::new(anstream::stdout());
+    let Some(sentiment) = prediction.sentiment else {
+        let reason = match prediction.status {
+            Status::UnsupportedLanguage => "the model does not know this language; --lang scores it anyway",
+            Status::BadRow => "the text is over the limit of 64 MiB; split it",
+            _ => "there is nothing to score",
+        };
+        writeln!(out, "{}: {reason}", prediction.status)?;
+        return Ok(out.flush()?);
+    };
+    let mut evidence = reading.evidence();
+    let largest = evidence.iter().fold(0.0, |largest, word| word.contribution.abs().max(largest));
+    write_coloured(&mut out, text.trim_end(), &evidence, largest)?;
+
+    let language = prediction.language.map_or(String::new(), |language| format!(", language {language}"));
+    writeln!(
+        out,
+        "\n{}: score {:+.4}, confidence {:.4}{language}\n",
+        sentiment.label, sentiment.score, sentiment.confidence
+    )?;
+    evidence.sort_by(|a, b| b.contribution.abs().total_cmp(&a.contribution.abs()));
+    let (listed, others) = evidence.split_at(evidence.len().min(LISTED_WORDS));
+    for word in listed {
+        let (style, bar) = (
+            style(word.contribution, largest),
+            "█".repeat((BAR_WIDTH * word.contribution.abs() / largest).round() as usize),
+        );
+        writeln!(out, "  {:+.4} {style}{bar:20}{style:#} {}", word.contribution, printable(word.span.text))?;
+    }
+    if !others.is_empty() {
+        let rest: f64 = others.iter().map(|word| word.contribution).sum();
+        writeln!(out, "  {rest:+.4} {:20} ({} more)", "", others.len())?;
+    }
+    Ok(out.flush()?)
+}
+
+fn write_coloured(out: &mut impl Write, text: &str, evidence: &[Evidence], largest: f64) -> io::Result<()> {
+    let mut written = 0;
+    for word in evidence {
+        let style = style(word.contribution, largest);
+        write!(
+            out,
+            "{}{style}{}{style:#}",
+            printable(&text[written..word.span.bytes.start]),
+            printable(word.span.text)
+        )?;
+        written = word.span.bytes.end;
+    }
+    writeln!(out, "{}", printable(text.get(written..).unwrap_or_default()))
+}
+
+/// Blue and red, which colour-blind readers can tell apart; bold for the words that matter most.
+fn style(contribution: f64, largest: f64) -> Style {
+    let colour = if contribution > 0.0 { AnsiColor::BrightBlue } else { AnsiColor::BrightRed }.on_default();
+    match contribution.abs() / largest {
+        0.5.. => colour.bold(),
+        0.1.. => colour,
+        _ => Style::new(),
+    }
+}

@@ -1,0 +1,35 @@
+//! The options of every command that scores text.
+
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, anyhow};
+use sentira::{Analyzer, Language, Model};
+
+#[derive(clap::Args)]
+pub struct Scoring {
+    /// Take every text to be in this language (en, es, fr, ru or zh), and refuse none
+    #[arg(long, value_name = "ISO")]
+    lang: Option<Language>,
+    /// A model file, in place of the built-in model
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+}
+
+pub fn open_model(path: Option<&Path>) -> Result<Cow<'static, Model>> {
+    Ok(path.map(Model::open).transpose()?.map_or_else(|| Cow::Borrowed(sentira::builtin()), Cow::Owned))
+}
+
+impl Scoring {
+    pub fn analyzer<'m>(&self, model: &'m Model) -> Result<Analyzer<'m>> {
+        let analyzer = Analyzer::new(model);
+        match self.lang {
+            Some(language) => analyzer
+                .with_language(language)
+                .map_err(|error| anyhow!("{error}; give --lang one of those, or leave it out")),
+            None => Ok(analyzer),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Saved models open whole, and score as they did when they were saved.
+
+use sentira::{Analyzer, FormatError, Model};
+
+const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
+
+/// If this fails, a change to the code has changed what users' saved models do. Never rewrite the
+/// scores: keep the old behaviour for the old format version.
+#[test]
+fn a_version_1_network_scores_as_it_did() {
+    let model = Model::read(SAVED).unwrap();
+    let mut analyzer = Analyzer::new(&model);
+    for line in include_str!("fixtures/network-v1.tsv").lines().skip(1) {
+        let text = line.split('\t').next().unwrap();
+        let prediction = analyzer.analyze(text);
+        let sentiment = prediction
+            .sentiment
+            .map_or("\t\t".to_owned(), |own| format!("{}\t{:.4}\t{:.4}", own.label, own.score, own.confidence));
+        let language = prediction.language.map_or(String::new(), String::from);
+        assert_eq!(format!("{text}\t{sentiment}\t{language}\t{}", prediction.status), line);
+    }
+}
+
+#[test]
+fn a_model_is_written_as_it_was_read() {
+    assert!(Model::read(SAVED).unwrap().to_bytes() == SAVED);
+}
+
+#[test]
+fn a_bad_file_says_what_is_wrong_with_it() {
+    let mut newer = SAVED.to_vec();
+    newer[8] = 200;
+    assert!(matches!(Model::read(&newer[..]), Err(FormatError::Newer(200))));
+    assert!(matches!(Model::read(&SAVED[..5000]), Err(FormatError::Truncated(5000))));
+    assert!(matches!(Model::read(&b"id,text\n"[..]), Err(FormatError::Foreign)));
+}
+
+/// With its checksum mended, a changed file gets past the first check, and must still do no harm.
+#[test]
+fn a_tampered_file_is_refused_or_scores_without_a_panic() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let (mut refused, mut opened) = (0, 0);
+    for case in 0..400 {
+        let mut bytes = SAVED.to_vec();
+        // The directory and the small sections are at the start.
+        let reach = [600, bytes.len()][case % 2];
+        for _ in 0..1 << (case % 13) {
+            bytes[rng.usize(32..reach)] = rng.u8(..);
+        }
+        let checksum = crc32fast::hash(&bytes[32..]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+        let Ok(model) = Model::read(&bytes[..]) else {
+            refused += 1;
+            continue;
+        };
+        opened += 1;
+        let mut analyzer = Analyzer::new(&model);
+        let mut reading = analyzer.read(include_str!("fixtures/network-v1.tsv"));
+        drop((reading.evidence(), reading.sentences()));
+    }
+    assert!(refused > 0 && opened > 0, "{refused} refused, {opened} opened");
+}
+
+#[test]
+fn the_built_in_model_credits_its_sources() {
+    let sources = &sentira::builtin().card().sources;
+    assert!(sources.iter().any(|source| source.terms == sentira::Terms::Unstated));
+    assert!(sources.iter().all(|source| !source.credit.is_empty() && !source.licence.is_empty()));
+}
