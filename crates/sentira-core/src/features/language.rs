@@ -93,14 +93,21 @@ impl LanguageScorer {
     }
 
     /// The likeliest of the first `supported` classes, and how far in logits the best of the other
-    /// classes is ahead of it.
+    /// classes is ahead of it. `features` is memory to work in.
     #[inline]
-    pub fn identify(&self, tables: &TextTables, doc: &Doc, units: &[Unit], supported: usize) -> (usize, f32) {
+    pub fn identify(
+        &self,
+        tables: &TextTables,
+        doc: &Doc,
+        units: &[Unit],
+        supported: usize,
+        features: &mut Vec<u32>,
+    ) -> (usize, f32) {
         let rows = &*self.rows;
-        let mut sums = [0i32; LANGUAGE_CLASSES];
-        language_features(tables, doc, units, self.id_count, |row| {
-            sums.iter_mut().zip(rows[row]).for_each(|(sum, weight)| *sum = sum.wrapping_add(weight.into()));
-        });
+        // The rows are listed first, so that their cache misses overlap.
+        features.clear();
+        language_features(tables, doc, units, self.id_count, |row| features.push(row as u32));
+        let sums = sum_rows(rows, features);
         let best = (0..supported).rev().max_by_key(|&class| sums[class]).unwrap_or(0);
         let other = sums[supported..].iter().max().map_or(f32::NEG_INFINITY, |&sum| sum as f32);
         (best, (other - sums[best] as f32) / SCALE)
@@ -114,5 +121,36 @@ impl LanguageScorer {
 
     pub(crate) fn store(&self, sections: &mut Sections) {
         sections.set_array("language.weights", &self.rows);
+    }
+}
+
+/// Adds four classes at a time, each offset by 128 in 16 bits of a word, which 256 rows cannot overflow.
+fn sum_rows(rows: &[[i8; LANGUAGE_CLASSES]], chosen: &[u32]) -> [i64; LANGUAGE_CLASSES] {
+    const EACH: u64 = u64::MAX / 0xffff;
+    let mut sums = [-128 * chosen.len() as i64; LANGUAGE_CLASSES];
+    for chunk in chosen.chunks(256) {
+        let mut halves = [0; 2];
+        for &row in chunk {
+            let offset = bytemuck::cast::<_, u64>(rows[row as usize]) ^ (EACH * 0x8080);
+            halves[0] += offset & (EACH * 0xff);
+            halves[1] += offset >> 8 & (EACH * 0xff);
+        }
+        for (class, sum) in sums.iter_mut().enumerate() {
+            *sum += i64::from((halves[class % 2] >> (16 * (class / 2))) as u16);
+        }
+    }
+    sums
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packed_sums_agree_with_plain_ones() {
+        let rows = [[127, -128, 0, 1, -1, 50, -50, 7], [127, -128, 3, -9, 100, 0, 2, -7]];
+        let chosen: Vec<u32> = (0..1000).map(|index| u32::from(index % 3 == 0)).collect();
+        let plain = |class: usize| chosen.iter().map(|&row| i64::from(rows[row as usize][class])).sum::<i64>();
+        assert_eq!(sum_rows(&rows, &chosen), std::array::from_fn(plain));
     }
 }

@@ -36,13 +36,14 @@ struct Scorer<'m> {
     model: &'m Model,
     /// An index into the recipe's languages, if one is forced.
     language: Option<usize>,
+    language_features: Vec<u32>,
     workspace: Workspace,
 }
 
 impl<'m> Analyzer<'m> {
     /// An analyser that identifies each text's language.
     pub fn new(model: &'m Model) -> Self {
-        let scorer = Scorer { model, language: None, workspace: Workspace::default() };
+        let scorer = Scorer { model, language: None, language_features: Vec::new(), workspace: Workspace::default() };
         Self { scorer, doc: Doc::default(), units: Units::default(), votes: Vec::new() }
     }
 
@@ -81,7 +82,8 @@ impl Scorer<'_> {
         let Model { recipe, text, languages, network, .. } = self.model;
         let mut language = self.language;
         if language.is_none() && units.iter().any(|unit| unit.is_word) {
-            let (best, other_lead) = languages.identify(text, doc, units, recipe.languages.len());
+            let (best, other_lead) =
+                languages.identify(text, doc, units, recipe.languages.len(), &mut self.language_features);
             let words = || units.iter().filter(|unit| unit.is_word).count() as f64;
             let excess = f64::from(other_lead) - recipe.scoring.refusal_margin;
             if excess > 0.0 && excess > recipe.scoring.brevity_margin / words() {

@@ -9,7 +9,6 @@ use super::{
 
 /// Spaces after the text, so that scans and hashes can read ahead with no test for the end.
 const PADDING: usize = 32;
-const CHUNK: usize = 16;
 const LONGEST_ENTITY: usize = 16;
 
 /// A folded text.
@@ -65,30 +64,25 @@ impl Normal {
         }
     }
 
-    /// Appends the ASCII that starts `input`, up to an ampersand, and returns its length.
-    #[inline(always)]
-    fn push_ascii(&mut self, input: &[u8]) -> usize {
-        let chunk = input.first_chunk::<CHUNK>().copied().unwrap_or_else(|| {
-            let mut chunk = [0x80; CHUNK];
-            chunk[..input.len()].copy_from_slice(input);
-            chunk
-        });
-        self.bytes[self.len..][..CHUNK].copy_from_slice(&chunk.map(class::fold_ascii));
-        self.classes[self.len..][..CHUNK].copy_from_slice(&chunk.map(class::of_ascii));
-        let stops = u128::from_le_bytes(chunk.map(|byte| u8::from(!byte.is_ascii() | (byte == b'&'))));
-        // A branch, so that the next chunk's position does not wait for this chunk's bytes.
-        let taken = if stops == 0 { CHUNK } else { first_stop(stops) };
-        self.len += taken;
-        taken
+    /// Kept out of line, where the compiler can see that the slices are apart and vectorise them.
+    #[inline(never)]
+    fn push_ascii(&mut self, ascii: &[u8]) {
+        self.reserve(ascii.len());
+        let span = self.len..self.len + ascii.len();
+        self.bytes[span.clone()].iter_mut().zip(ascii).for_each(|(folded, &byte)| *folded = class::fold_ascii(byte));
+        self.classes[span].iter_mut().zip(ascii).for_each(|(bits, &byte)| *bits = class::of_ascii(byte));
+        self.len += ascii.len();
     }
 
     #[inline(always)]
     fn push(&mut self, character: char, folding: Folding) {
-        let (mut utf8, mut len) = (folding.utf8, usize::from(folding.len));
-        if folding.action == action::KEEP {
-            len = character.encode_utf8(&mut utf8).len();
-        }
-        self.bytes[self.len..][..4].copy_from_slice(&utf8);
+        let place = &mut self.bytes[self.len..][..4];
+        let len = if folding.action == action::KEEP {
+            character.encode_utf8(place).len()
+        } else {
+            place.copy_from_slice(&folding.utf8);
+            folding.len.into()
+        };
         self.classes[self.len..][..4].copy_from_slice(&[folding.class; 4]);
         self.len += len;
     }
@@ -109,9 +103,17 @@ impl Normal {
     }
 }
 
-#[inline(never)]
-fn first_stop(stops: u128) -> usize {
-    stops.trailing_zeros() as usize / 8
+/// How many of the first bytes are ASCII and no ampersand, counted in whole words of eight.
+#[inline(always)]
+fn plain_len(bytes: &[u8]) -> usize {
+    const EACH: u64 = u64::MAX / 255;
+    let is_plain = |word: &[u8; 8]| {
+        let word = u64::from_le_bytes(*word);
+        // Only an ampersand becomes zero, and only a zero borrows into its top bit.
+        (word | (word ^ (EACH * u64::from(b'&'))).wrapping_sub(EACH)) & (EACH * 0x80) == 0
+    };
+    let len = 8 * bytes.as_chunks().0.iter().take_while(|word| is_plain(word)).count();
+    if bytes.len() - len < 8 && bytes.last_chunk().is_some_and(is_plain) { bytes.len() } else { len }
 }
 
 pub(super) fn fold(tables: &TextTables, text: &str, normal: &mut Normal) {
@@ -119,15 +121,14 @@ pub(super) fn fold(tables: &TextTables, text: &str, normal: &mut Normal) {
     normal.shifts.clear();
     let folding_of = tables.foldings();
     let (mut rest, mut drift, mut joining) = (text, 0, false);
-    let plain = |byte: &u8| byte.is_ascii() && *byte != b'&';
     loop {
-        normal.reserve(PADDING);
-        // A lone space between Russian words is quicker through the table.
-        if rest.as_bytes().first_chunk::<2>().is_some_and(|pair| pair.iter().all(plain)) {
-            rest = &rest[normal.push_ascii(rest.as_bytes())..];
-            joining = false;
-            continue;
+        if rest.as_bytes().first().is_some_and(u8::is_ascii)
+            && let len @ 1.. = plain_len(rest.as_bytes())
+        {
+            normal.push_ascii(&rest.as_bytes()[..len]);
+            (rest, joining) = (&rest[len..], false);
         }
+        normal.reserve(PADDING);
         let mut characters = rest.chars();
         let Some(mut character) = characters.next() else { break };
         rest = characters.as_str();

@@ -9,6 +9,7 @@ mod doc;
 mod fold;
 mod lookalikes;
 mod markup;
+mod run;
 mod sentences;
 pub mod spelling;
 mod tables;

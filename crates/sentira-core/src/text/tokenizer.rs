@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use super::{
-    class::{CYRILLIC, DIGIT, EMOJI, HAN, LATIN, LETTER, OTHER_LETTER, SPACE, UPPER, WORD},
+    class::{CYRILLIC, DIGIT, EMOJI, HAN, LATIN, LETTER, SPACE, UPPER, WORD},
     doc::{Doc, Kind, Token},
     fold::Normal,
     lookalikes, markup,
+    run::Run,
     spelling::last_char_start,
     tables::{Pattern, TextTables},
 };
@@ -43,21 +46,7 @@ pub(super) fn tokenize(tables: &TextTables, doc: &mut Doc) {
         markup_end: 0,
         mostly_cyrillic: None,
     };
-    let mut at = 0;
-    while at < text.len {
-        let class = text.classes[at];
-        at = if class & WORD != 0 {
-            tokenizer.word(at)
-        } else if class & SPACE != 0 {
-            tokenizer.starts_line |= matches!(text.bytes[at], b'\n' | b'\r');
-            at + 1
-        } else if class & (HAN | EMOJI) != 0 {
-            tokenizer.push(at..text.char_end(at), if class == HAN { Kind::Han } else { Kind::Emoji })
-        } else {
-            tokenizer.symbol(at)
-        };
-        at += usize::from(text.bytes[at] == b' ');
-    }
+    dispatch!(Level::new(), simd => tokenizer.read_all(simd));
     // A bracket that ends the text opens nothing.
     if tokenizer.tokens.last().is_some_and(|last| last.kind == Kind::Symbol && text.bytes[last.start as usize] == b'(')
     {
@@ -65,40 +54,30 @@ pub(super) fn tokenize(tables: &TextTables, doc: &mut Doc) {
     }
 }
 
-/// A run of letters and digits.
-struct Run {
-    end: usize,
-    /// The class bits that any of its characters has.
-    any: u8,
-    has_small_letter: bool,
-}
-
-impl Run {
-    /// Reads 16 classes at a time, so that a word's length causes no branch.
+impl Tokenizer<'_> {
     #[inline(always)]
-    fn at(text: &Normal, start: usize) -> Self {
-        const EACH: u128 = u128::MAX / 255;
-        let mut run = Self { end: start, any: 0, has_small_letter: false };
-        loop {
-            let classes = u128::from_le_bytes(*text.classes[run.end..].first_chunk().expect("the text is padded"));
-            // Adding 15 to a class carries into the bit above WORD exactly if it is in a word.
-            let outside = !((classes & (EACH * u128::from(WORD))) + EACH * 15) & (EACH * 16);
-            let inside = classes & (outside.wrapping_sub(1) & !outside) >> 4;
-            let mut any = inside as u64 | (inside >> 64) as u64;
-            any |= any >> 32;
-            any |= any >> 16;
-            run.any |= (any | any >> 8) as u8;
-            run.has_small_letter |=
-                ((inside & (EACH * u128::from(LETTER))) + EACH * 15) & !inside & (EACH * u128::from(UPPER)) != 0;
-            run.end += outside.trailing_zeros() as usize / 8;
-            if outside != 0 {
-                return run;
-            }
+    fn read_all(&mut self, simd: impl Simd) {
+        let (bytes, classes) = (&self.text.bytes[..], &self.text.classes[..]);
+        let (mut at, len) = (0, self.text.len);
+        while at < len {
+            let class = classes[at];
+            at = if class & WORD != 0 {
+                self.word(at, &Run::scan(simd, classes, at))
+            } else if class & SPACE != 0 {
+                self.starts_line |= matches!(bytes[at], b'\n' | b'\r');
+                at + 1
+            } else if class == HAN && bytes[at] < 0xf0 {
+                // Nearly all are three bytes, and saying so lets the processor run ahead.
+                self.push(at..at + 3, Kind::Han)
+            } else if class & (HAN | EMOJI) != 0 {
+                self.push(at..self.text.char_end(at), if class == HAN { Kind::Han } else { Kind::Emoji })
+            } else {
+                self.symbol(at)
+            };
+            at += usize::from(bytes[at] == b' ');
         }
     }
-}
 
-impl Tokenizer<'_> {
     /// Adds a token whose form is its text, and returns its end.
     #[inline(always)]
     fn push(&mut self, span: Range<usize>, kind: Kind) -> usize {
@@ -126,9 +105,8 @@ impl Tokenizer<'_> {
     }
 
     #[inline(always)]
-    fn word(&mut self, start: usize) -> usize {
+    fn word(&mut self, start: usize, run: &Run) -> usize {
         let text = self.text;
-        let run = Run::at(text, start);
         let mut end = run.end;
         if !text.is(end, SPACE) {
             if end == text.char_end(start)
@@ -139,18 +117,21 @@ impl Tokenizer<'_> {
             end = self.past_inner_punctuation(end);
         }
         // What is left of a link that was cut short or masked.
-        if matches!(&text.bytes[start..end], b"http" | b"https") && text.bytes[end] != b':' {
+        if text.bytes[start..].starts_with(b"http")
+            && matches!(&text.bytes[start..end], b"http" | b"https")
+            && text.bytes[end] != b':'
+        {
             return end;
         }
-        self.push_word(start..end, &run, Kind::Word)
+        self.push_word(start..end, run, Kind::Word)
     }
 
     #[inline(always)]
     fn push_word(&mut self, span: Range<usize>, run: &Run, kind: Kind) -> usize {
-        let is_word = run.any & LETTER != 0;
+        let is_word = run.scripts != 0;
         let shouted = is_word & !run.has_small_letter & (span.len() > 2);
         self.push_cased(span.clone(), if is_word { kind } else { Kind::Number }, shouted);
-        if (run.any & (LATIN | CYRILLIC | OTHER_LETTER)).count_ones() > 1 {
+        if run.scripts.count_ones() > 1 {
             self.repair_lookalikes(span.clone());
         }
         span.end
@@ -160,7 +141,7 @@ impl Tokenizer<'_> {
     fn past_inner_punctuation(&self, mut end: usize) -> usize {
         let text = self.text;
         if text.bytes[end] == b'\'' && text.is(end + 1, LATIN) {
-            let after = Run::at(text, end + 1).end;
+            let after = Run::at(&text.classes, end + 1).end;
             return match &text.bytes[end + 1..after] {
                 b"t" => after,
                 ending if CLITICS.contains(&ending) => end,
@@ -168,7 +149,7 @@ impl Tokenizer<'_> {
             };
         }
         while matches!(text.bytes[end], b'.' | b',' | b':') && text.follows(end, DIGIT) && text.is(end + 1, DIGIT) {
-            end = Run::at(text, end + 1).end;
+            end = Run::at(&text.classes, end + 1).end;
         }
         end
     }
@@ -182,6 +163,7 @@ impl Tokenizer<'_> {
         self.rewrite(|form| lookalikes::repair(tables, text, word, mostly_cyrillic, form));
     }
 
+    #[inline(never)]
     fn symbol(&mut self, start: usize) -> usize {
         let text = self.text;
         let first_end = text.char_end(start);
@@ -197,7 +179,7 @@ impl Tokenizer<'_> {
             b'#' => return self.hashtag(first_end),
             b'(' | b')' => return self.brackets(start),
             b'\'' if text.is(first_end, LATIN) && text.follows(start, WORD) => {
-                let end = Run::at(text, first_end).end;
+                let end = Run::at(&text.classes, first_end).end;
                 if CLITICS.contains(&&text.bytes[first_end..end]) {
                     return self.push(start..end, Kind::Word);
                 }
@@ -238,7 +220,7 @@ impl Tokenizer<'_> {
         let text = self.text;
         let find = |pattern, end: usize| self.tables.find_prefix(pattern, &text.bytes[start..], end - start);
         let (mut end, mut found) = (text.char_end(start), None);
-        while end < text.len {
+        while !text.is(end, SPACE | HAN) {
             end = text.char_end(end);
             if find(Pattern::EmoticonStart, end).is_none() {
                 break;
@@ -293,12 +275,10 @@ impl Tokenizer<'_> {
         let small = |offset| text.is(offset, LETTER) && !text.is(offset, UPPER);
         let (mark, first) = (start as u32 - 1, self.tokens.len());
         while text.is(start, WORD) {
-            let mut run = Run { end: start, any: 0, has_small_letter: false };
+            let mut run = Run::empty(start);
             loop {
-                run.any |= text.classes[run.end];
-                run.has_small_letter |= small(run.end);
                 let (before, here) = (run.end, text.char_end(run.end));
-                run.end = here;
+                run.take(text.classes[before], here);
                 let new_word = text.is(here, UPPER) && (small(before) || small(text.char_end(here)));
                 if new_word || !text.is(here, WORD) || text.is(here, DIGIT) != text.is(before, DIGIT) {
                     break;

@@ -11,7 +11,7 @@ use crate::data::{Data, IN_DOMAIN, RESTRICTED, Split, UNSEEN, outcomes};
 const REVIEWS: [&str; 5] = ["en-yelp-10k", "es-cuba-tourism", "fr-insurance", "ru-phones", "zh-chnsenticorp"];
 
 pub fn accuracy(model: &Model, data: &Data, split: Split) -> Result<()> {
-    println!("| Set | Rows | Macro-F1 | Accuracy | Calibration error |\n|---|--:|--:|--:|--:|");
+    println!("| Set | Rows | Macro-F1 | Accuracy | Calibration error | By chance |\n|---|--:|--:|--:|--:|--:|");
     let (mut all, mut scores) = (Vec::new(), Vec::new());
     for name in IN_DOMAIN.into_iter().chain([UNSEEN]).chain(RESTRICTED) {
         let outcomes = outcomes(model, &data.labelled(name, split)?);
@@ -42,5 +42,17 @@ pub fn accuracy(model: &Model, data: &Data, split: Split) -> Result<()> {
 
 fn print_row(name: &str, f1: f64, outcomes: &[Outcome]) {
     let (right, error) = (100.0 * share_right(outcomes), calibration_error(outcomes));
-    println!("| {name} | {} | {f1:.1} | {right:.1} | {error:.3} |", outcomes.len());
+    println!("| {name} | {} | {f1:.1} | {right:.1} | {error:.3} | {:.3} |", outcomes.len(), chance_error(outcomes));
+}
+
+/// The calibration error that this many rows would show if every confidence were exactly true.
+fn chance_error(outcomes: &[Outcome]) -> f64 {
+    const DRAWS: u32 = 200;
+    let mut rng = fastrand::Rng::with_seed(0);
+    let mut redrawn = |outcome: &Outcome| {
+        let (_, confidence) = outcome.predicted?;
+        Some(Outcome { truth: usize::from(rng.f64() >= confidence), predicted: Some((0, confidence)) })
+    };
+    let errors = (0..DRAWS).map(|_| calibration_error(&outcomes.iter().filter_map(&mut redrawn).collect::<Vec<_>>()));
+    errors.sum::<f64>() / f64::from(DRAWS)
 }
