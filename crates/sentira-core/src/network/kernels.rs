@@ -1,7 +1,7 @@
 //! The network's inner loops. Only the dot product differs between CPUs; the rest is plain code
 //! that is compiled once for each of them.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch, i8x16, i16x8, i32x4, prelude::*};
 
 use super::{
     layer::{Layer, ONE, SCALE_BITS, State, TAPS, TILE, WIDTH},
@@ -17,7 +17,6 @@ macro_rules! with_dot {
     ($level:expr, $kernel:ident($($argument:expr),*)) => {{
         #[cfg(target_arch = "x86_64")]
         {
-            use fearless_simd::Simd;
             if let Some(cpu) = $level.as_avx512() {
                 return cpu.vectorize(#[inline(always)] || {
                     $kernel(#[inline(always)] |layer, inputs| x86::dot_avx512(cpu, layer, inputs), $($argument),*)
@@ -29,8 +28,9 @@ macro_rules! with_dot {
                 });
             }
         }
-        let _ = $level;
-        $kernel(dot_plain, $($argument),*)
+        dispatch!($level, simd => {
+            $kernel(#[inline(always)] |layer, inputs| dot_portable(simd, layer, inputs), $($argument),*)
+        })
     }};
 }
 
@@ -85,19 +85,32 @@ fn vote_with(dot: impl Fn(&Layer, Inputs<1>) -> Sums, head: &Layer, states: &[St
     }
 }
 
-fn dot_plain<const N: usize>(layer: &Layer, inputs: Inputs<N>) -> Sums {
-    let mut sums = [layer.bias; TILE];
-    for (weights, states) in layer.weights.iter().zip(inputs) {
-        for (sums, state) in sums.iter_mut().zip(states) {
-            for (weights, four) in weights.iter().zip(state.as_chunks::<4>().0) {
-                for (sum, weights) in sums.iter_mut().zip(weights) {
-                    let pair = |at: usize| {
-                        i16::from(four[at]) * i16::from(weights[at])
-                            + i16::from(four[at + 1]) * i16::from(weights[at + 1])
-                    };
-                    *sum = sum.wrapping_add(i32::from(pair(0)) + i32::from(pair(2)));
-                }
+/// For any other CPU, in 128-bit vectors: NEON, or SSE2. A 32-bit lane holds an output's four
+/// weights; they are multiplied in its 16-bit halves, the even ones and then the odd.
+#[inline(always)]
+fn dot_portable<S: Simd, const N: usize>(simd: S, layer: &Layer, inputs: Inputs<N>) -> Sums {
+    let mut spread = [[[[i16x8::splat(simd, 0); 2]; TILE]; WIDTH / 4]; N];
+    for (spread, states) in spread.iter_mut().zip(inputs) {
+        for (group, spread) in spread.iter_mut().enumerate() {
+            for (spread, state) in spread.iter_mut().zip(states) {
+                let four = i32x4::splat(simd, i32::from_le_bytes(state.as_chunks().0[group]));
+                *spread = [(four & 0x00ff_00ff).bitcast(), ((four >> 8) & 0x00ff_00ff).bitcast()];
             }
+        }
+    }
+    let mut sums = [[0; WIDTH]; TILE];
+    for outputs in (0..WIDTH).step_by(4) {
+        let mut held = [i32x4::from_slice(simd, &layer.bias[outputs..][..4]); TILE];
+        for (weights, spread) in layer.weights.as_flattened().iter().zip(spread.as_flattened()) {
+            let weights: i16x8<S> = i8x16::from_slice(simd, weights[outputs..][..4].as_flattened()).bitcast();
+            let (even, odd) = ((weights << 8) >> 8, weights >> 8);
+            for (held, inputs) in held.iter_mut().zip(spread) {
+                let halves: i32x4<S> = (even * inputs[0] + odd * inputs[1]).bitcast();
+                *held += ((halves << 16) >> 16) + (halves >> 16);
+            }
+        }
+        for (sums, held) in sums.iter_mut().zip(held) {
+            held.store_slice(&mut sums[outputs..][..4]);
         }
     }
     sums
@@ -157,9 +170,19 @@ mod x86 {
 mod tests {
     use super::*;
 
-    /// The best level, and AVX2 too where something better hides it.
+    fn dot_plain<const N: usize>(layer: &Layer, inputs: Inputs<N>) -> Sums {
+        let sum = |word: usize, output: usize| {
+            let product = |(tap, input): (usize, usize)| {
+                i32::from(inputs[tap][word][input]) * i32::from(layer.weights[tap][input / 4][output][input % 4])
+            };
+            layer.bias[output] + (0..N * WIDTH).map(|index| product((index / WIDTH, index % WIDTH))).sum::<i32>()
+        };
+        std::array::from_fn(|word| std::array::from_fn(|output| sum(word, output)))
+    }
+
+    /// The baseline, the best level, and AVX2 too where something better hides it.
     fn levels() -> Vec<Level> {
-        let mut levels = vec![Level::new()];
+        let mut levels = vec![Level::baseline(), Level::new()];
         #[cfg(target_arch = "x86_64")]
         levels.extend(Level::new().as_avx2().map(Level::Avx2));
         levels.dedup_by_key(|level| format!("{level:?}"));

@@ -36,7 +36,7 @@ pub struct Speed {
     #[arg(long, default_value = "target/release/sentira")]
     sentira: PathBuf,
     /// How often each contender runs.
-    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
 }
 
