@@ -85,6 +85,7 @@ fn links_addresses_and_handles_make_no_token() {
         ("@客服你们的产品太差了", "@ 客 服 你 们 的 产 品 太 差 了"),
         (".@bob: hi @bob.Bad mailto:a__b@x.example", "hi . bad"),
         ("Bad.Wifi/TV food.good/bad", "bad . wifi / tv food . good / bad"),
+        ("#greathttp://t.co/x #http://t.co/y #best.com", "great"),
         ("bad.it broke, good and/or bad @ 5", "bad . it broke , good and / or bad @ 5"),
     ]);
 }

@@ -204,11 +204,13 @@ impl Tokenizer<'_> {
     /// Passes over markup, taking back whatever of it was already read as tokens.
     fn skip(&mut self, markup: &markup::Markup) -> usize {
         let start = markup.span.start as u32;
-        while let Some(token) = self.tokens.pop_if(|token| token.start >= start) {
+        let bytes = &self.text.bytes;
+        let past_mark = |token: &Token| token.start + u32::from(bytes[token.start as usize] == b'#');
+        while let Some(token) = self.tokens.pop_if(|token| past_mark(token) >= start) {
             self.starts_line |= token.starts_line;
         }
         if let Some(token) = self.tokens.last_mut().filter(|token| token.end > start) {
-            (token.end, token.form_start, token.form_len) = (start, token.start, start - token.start);
+            (token.end, token.form_start, token.form_len) = (start, past_mark(token), start - past_mark(token));
         }
         self.starts_line |= markup.breaks_line;
         self.markup_end = markup.span.end;
