@@ -22,4 +22,5 @@ teach label
 [ -e build/words.txt ] || lab vocabulary
 [ -e build/vectors.f32 ] || teach embed
 lab train --data "$data" --output build/multilingual.sentira
+lab remember build/multilingual.sentira
 lab accuracy --data "$data" --model build/multilingual.sentira

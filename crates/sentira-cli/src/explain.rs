@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .context("cannot read standard input as UTF-8 text of up to 64 MiB")?,
     };
     let text = text.replace("\r\n", "\n");
-    let reading = analyzer.read(&text);
+    let mut reading = analyzer.read(&text);
     let prediction = reading.prediction();
     let mut out = io::BufWriter::new(anstream::stdout());
     let Some(sentiment) = prediction.sentiment else {
@@ -42,16 +42,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         writeln!(out, "{}: {reason}", prediction.status)?;
         return Ok(out.flush()?);
     };
-    let mut evidence = reading.evidence();
+    let (starts, mut evidence): (Vec<_>, Vec<_>) =
+        reading.evidence().into_iter().partition(|word| word.span.text.is_empty());
     let largest = evidence.iter().fold(0.0, |largest, word| word.contribution.abs().max(largest));
     write_coloured(&mut out, text.trim_end(), &evidence, largest)?;
 
     let language = prediction.language.map_or(String::new(), |language| format!(", language {language}"));
-    writeln!(
-        out,
-        "\n{}: score {:+.4}, confidence {:.4}{language}\n",
-        sentiment.label, sentiment.score, sentiment.confidence
-    )?;
+    let labels = sentiment.labels().collect::<Vec<_>>().join(", ");
+    let labels = if labels.is_empty() { "(no label)".into() } else { printable(&labels) };
+    let score = sentiment.score.map_or(String::new(), |score| format!("score {score:+.4}, "));
+    writeln!(out, "\n{labels}: {score}confidence {:.4}{language}\n", sentiment.confidence)?;
+    for start in starts {
+        writeln!(out, "  {:+.4} {:20} (before any word)", start.contribution, "")?;
+    }
     evidence.sort_by(|a, b| b.contribution.abs().total_cmp(&a.contribution.abs()));
     let (listed, others) = evidence.split_at(evidence.len().min(LISTED_WORDS));
     for word in listed {

@@ -1,6 +1,6 @@
 //! The fields that `analyze` adds to a row.
 
-use sentira::{Label, Language, Prediction, Reading, Span};
+use sentira::{Language, Prediction, Reading, Sentiment, Span, Task};
 use sentira_io::{Fields, write_json_string, write_number};
 
 /// The optional fields.
@@ -21,64 +21,83 @@ impl Lists {
             always.into_iter().chain(self.explain.then_some("_evidence")).chain(self.sentences.then_some("_sentences"));
         endings.map(|ending| format!("{prefix}{ending}")).collect()
     }
+}
 
-    /// Gives a value to each of [`Self::names`].
-    pub fn write(self, prediction: &Prediction, reading: &mut Reading, fields: &mut Fields) {
-        fields.name(prediction.label().map(Label::as_str));
+/// Writes one model's results.
+pub struct Writer<'a> {
+    pub lists: Lists,
+    pub task: Task,
+    /// The text columns. With several, each span says which it is in.
+    pub columns: &'a [String],
+}
+
+impl Writer<'_> {
+    /// Gives a value to each of [`Lists::names`].
+    pub fn write(&self, prediction: &Prediction, reading: &mut Reading, fields: &mut Fields) {
+        match prediction.sentiment.filter(|_| self.task == Task::MultiLabel) {
+            Some(sentiment) => fields.list(|out| write_labels(out, sentiment)),
+            None => fields.text(prediction.label()),
+        }
         fields.number(prediction.score());
-        fields.number(prediction.sentiment.map(|sentiment| sentiment.confidence));
+        fields.number(prediction.confidence());
         fields.name(prediction.language.as_ref().map(Language::as_str));
         fields.name(Some(prediction.status.as_str()));
-        if self.explain {
+        if self.lists.explain {
             fields.list(|out| {
-                write_spans(
-                    out,
-                    &reading.evidence(),
-                    |word| &word.span,
-                    |out, word| {
-                        write_key(out, "contribution");
-                        write_number(out, word.contribution);
-                    },
-                );
+                write_list(out, reading.evidence(), |out, word| {
+                    self.write_span(out, &word.span);
+                    write_member(out, "contribution", Some(word.contribution), write_number);
+                    out.push(b'}');
+                });
             });
         }
-        if self.sentences {
+        if self.lists.sentences {
             fields.list(|out| {
-                write_spans(
-                    out,
-                    &reading.sentences(),
-                    |sentence| &sentence.span,
-                    |out, sentence| write_prediction(out, &sentence.prediction),
-                );
+                write_list(out, reading.sentences(), |out, sentence| {
+                    self.write_span(out, &sentence.span);
+                    self.write_prediction(out, &sentence.prediction);
+                    out.push(b'}');
+                });
             });
         }
     }
-}
 
-/// A JSON list with an object for each item: its span, then whatever `write_rest` adds.
-fn write_spans<T>(out: &mut Vec<u8>, items: &[T], span: impl Fn(&T) -> &Span, write_rest: impl Fn(&mut Vec<u8>, &T)) {
-    out.push(b'[');
-    for (index, item) in items.iter().enumerate() {
-        let Span { text, chars, .. } = span(item);
-        out.extend((index > 0).then_some(b','));
+    /// Opens an object with a span's members.
+    fn write_span(&self, out: &mut Vec<u8>, span: &Span) {
         out.extend_from_slice(b"{\"text\":");
-        write_json_string(out, text);
-        for (key, offset) in [("start", chars.start), ("end", chars.end)] {
+        write_json_string(out, span.text);
+        if self.columns.len() > 1 {
+            write_member(out, "column", Some(self.columns[span.field].as_str()), write_json_string);
+        }
+        for (key, offset) in [("start", span.chars.start), ("end", span.chars.end)] {
             write_key(out, key);
             out.extend_from_slice(itoa::Buffer::new().format(offset).as_bytes());
         }
-        write_rest(out, item);
-        out.push(b'}');
     }
-    out.push(b']');
+
+    fn write_prediction(&self, out: &mut Vec<u8>, prediction: &Prediction) {
+        match self.task {
+            Task::MultiLabel => write_member(out, "sentiment", prediction.sentiment, write_labels),
+            _ => write_member(out, "sentiment", prediction.label(), write_json_string),
+        }
+        write_member(out, "score", prediction.score(), write_number);
+        write_member(out, "confidence", prediction.confidence(), write_number);
+        write_member(out, "language", prediction.language.as_ref().map(Language::as_str), write_json_string);
+        write_member(out, "status", Some(prediction.status.as_str()), write_json_string);
+    }
 }
 
-fn write_prediction(out: &mut Vec<u8>, prediction: &Prediction) {
-    write_member(out, "sentiment", prediction.label().map(Label::as_str), write_json_string);
-    write_member(out, "score", prediction.score(), write_number);
-    write_member(out, "confidence", prediction.sentiment.map(|sentiment| sentiment.confidence), write_number);
-    write_member(out, "language", prediction.language.as_ref().map(Language::as_str), write_json_string);
-    write_member(out, "status", Some(prediction.status.as_str()), write_json_string);
+fn write_labels(out: &mut Vec<u8>, sentiment: Sentiment) {
+    write_list(out, sentiment.labels(), write_json_string);
+}
+
+fn write_list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Vec<u8>, T)) {
+    out.push(b'[');
+    for (index, item) in items.into_iter().enumerate() {
+        out.extend((index > 0).then_some(b','));
+        write(out, item);
+    }
+    out.push(b']');
 }
 
 fn write_member<T>(out: &mut Vec<u8>, key: &str, value: Option<T>, write: impl Fn(&mut Vec<u8>, T)) {

@@ -1,43 +1,82 @@
 //! `sentira info`.
 
 use std::{
-    fmt::{self, Write as _},
-    io::{self, Write as _},
-    path::PathBuf,
+    fmt::{self, Write},
+    path::{Path, PathBuf},
 };
 
 use anyhow::Result;
-use sentira::{Label, Language, Model, Terms};
+use indicatif::HumanCount;
+use sentira::{Classifier, Language, Model, Recipe, Terms, Training};
+use serde_json::json;
 
-use crate::scoring::open_model;
+use crate::{
+    print::{self, columns, excerpt, percent, row},
+    recipes,
+    scoring::open_model,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A model file [default: the built-in model]
+    /// A model file, or a built-in recipe's name [default: the built-in model, and a list of the recipes]
     model: Option<PathBuf>,
-    /// Print the card and the recipe as JSON
+    /// Print a recipe as a file to edit: a built-in one, a TOML file's, or a trained model's
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "model")]
+    recipe: Option<String>,
+    /// Print it as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let model = open_model(arguments.model.as_deref())?;
-    let mut card = String::new();
-    if arguments.json {
-        writeln!(card, "{:#}", serde_json::json!({ "card": model.card(), "recipe": model.recipe() }))?;
-    } else {
-        write_card(&mut card, &model)?;
+    let is_recipe =
+        |name: &&str| name.ends_with(".toml") || !Path::new(name).exists() && !name.contains(['.', '/', '\\']);
+    if let Some(name) =
+        arguments.recipe.as_deref().or(arguments.model.as_deref().and_then(Path::to_str).filter(is_recipe))
+    {
+        let recipe = recipes::find(name)?;
+        return if arguments.json { print::json(&recipe, json!({})) } else { Ok(print::result(&recipe.to_string())?) };
     }
-    Ok(io::stdout().write_all(sentira_io::printable(&card).as_bytes())?)
+    let model = open_model(arguments.model.as_deref())?;
+    let built_in = if arguments.model.is_none() { sentira::recipes() } else { Vec::new() };
+    if arguments.json {
+        let recipe = model.recipe().map_or_else(|| json!(model.settings()), |recipe| json!(recipe));
+        let names: Vec<_> = built_in.iter().map(|(name, _)| name).collect();
+        return print::json(
+            &json!({ "card": model.card(), "labels": model.labels(), "fields": model.fields() }),
+            json!({ "recipe": recipe, "recipes": names }),
+        );
+    }
+    let mut out = String::new();
+    write_card(&mut out, &model)?;
+    if !built_in.is_empty() {
+        let rows: Vec<_> = built_in.iter().map(|(name, recipe)| row(name, [&recipe.description])).collect();
+        write!(out, "\nRecipes for `train`; `sentira info NAME` prints one to edit\n{}", columns(&rows, |_| true))?;
+        writeln!(
+            out,
+            "  After any name, -avgtf, -ep or -comb normalises by average term frequency, entity proportion or both"
+        )?;
+    }
+    Ok(print::result(&out)?)
 }
 
 fn write_card(out: &mut String, model: &Model) -> fmt::Result {
     let card = model.card();
-    let languages: Vec<_> = model.recipe().languages.iter().map(Language::as_str).collect();
     writeln!(out, "{}\n\n{}\n\nLimits: {}\n", card.name, card.description, card.limits)?;
-    writeln!(out, "Languages: {}", languages.join(", "))?;
-    writeln!(out, "Labels: {}", Label::ALL.map(Label::as_str).join(", "))?;
-    writeln!(out, "Words: {}", indicatif::HumanCount(model.word_count() as u64))?;
+    let mut languages: Vec<_> = model.languages().iter().map(Language::to_string).collect();
+    languages.extend(model.scores_other_languages().then(|| "others like those of its rows".to_owned()));
+    writeln!(out, "Languages: {}\nLabels: {}", languages.join(", "), model.labels().names().join(", "))?;
+    let count = HumanCount(model.term_count() as u64);
+    if let (Some(training), Some(recipe)) = (&card.training, model.recipe()) {
+        writeln!(
+            out,
+            "Text columns: {}\nRows: {}\nTerms: {count}",
+            model.fields().join(", "),
+            HumanCount(training.rows as u64)
+        )?;
+        return write_training(out, model, training, recipe);
+    }
+    writeln!(out, "Words: {count}")?;
     let headings = [
         (Terms::Open, "Sources with stated terms"),
         (
@@ -51,5 +90,37 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
             writeln!(out, "  {}: {}\n    Terms: {}", source.name, source.credit, source.licence)?;
         }
     }
-    write!(out, "\nRecipe\n{}", model.recipe())
+    write!(out, "\nRecipe\n{}", model.settings())
+}
+
+fn write_training(out: &mut String, model: &Model, training: &Training, recipe: &Recipe) -> fmt::Result {
+    writeln!(out, "\nStrongest features")?;
+    for (label, terms) in model.labels().names().iter().zip(&training.strongest).filter(|(_, terms)| !terms.is_empty())
+    {
+        let field = |name: &str| if model.fields().len() > 1 { format!("{name}: ") } else { String::new() };
+        let terms: Vec<_> = terms
+            .iter()
+            .map(|own| format!("{}{} ({:+.2})", field(&own.field), excerpt(&own.term, 40), own.weight))
+            .collect();
+        writeln!(out, "  {label}")?;
+        terms.chunks(5).try_for_each(|line| writeln!(out, "    {}", line.join("  ")))?;
+    }
+    let mut rows = vec![row("features", ["weight", "learner", "cost", "share"])];
+    for (own, choice) in recipe.classifiers.iter().zip(&training.choices) {
+        let [weight, learner] =
+            [json!(own.weight), json!(own.learner)].map(|name| name.as_str().unwrap_or_default().to_owned());
+        let weight = if own.words.is_empty() && own.characters.is_empty() { String::new() } else { weight };
+        rows.push(row(features(own), [weight, learner, choice.cost.to_string(), percent(choice.share) + "%"]));
+    }
+    let rest = 1.0 - training.choices.iter().map(|choice| choice.share).sum::<f64>();
+    rows.extend((rest > 1e-3).then(|| row("the built-in model's own opinion", ["", "", "", &(percent(rest) + "%")])));
+    writeln!(out, "\nClassifiers, as validation weighed them\n{}", columns(&rows, |column| column < 3))?;
+    writeln!(out, "`sentira info --recipe MODEL` prints its recipe, and --json adds the built-in model's sources.")
+}
+
+fn features(classifier: &Classifier) -> String {
+    let sized = [("words", &classifier.words), ("characters", &classifier.characters)];
+    let sized =
+        sized.into_iter().filter(|(_, sizes)| !sizes.is_empty()).map(|(kind, sizes)| format!("{kind} {sizes:?}"));
+    sized.chain(classifier.builtin.then(|| "built-in states".to_owned())).collect::<Vec<_>>().join(", ")
 }

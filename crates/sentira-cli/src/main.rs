@@ -1,16 +1,22 @@
 //! The `sentira` command: a thin shell over the library.
 
 mod analyze;
+mod audit;
+mod evaluate;
 mod explain;
 mod fields;
+mod figures;
 mod info;
+mod input;
+mod labelled;
+mod output;
+mod print;
+mod recipes;
 mod scoring;
 mod summary;
+mod train;
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{io, process::ExitCode};
 
 use clap::Parser;
 
@@ -22,7 +28,13 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Scores one text, and shows the words behind the score
     Explain(explain::Arguments),
-    /// Shows a model's card: what it is, and what it was made from
+    /// Makes a model from labelled rows, and says how good it is
+    Train(train::Arguments),
+    /// Measures a model on labelled rows, or recipes by cross-validation
+    Evaluate(evaluate::Arguments),
+    /// Tests whether a recipe reads the opinion, or just remembers the product
+    Audit(audit::Arguments),
+    /// Shows a model's card and strongest features, or a recipe
     Info(info::Arguments),
 }
 
@@ -30,12 +42,14 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Train(arguments) => train::run(&arguments),
+        Command::Evaluate(arguments) => evaluate::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {
-            // If standard error has gone too, the exit code is all that can be said.
-            let _ = writeln!(io::stderr(), "error: {}", sentira_io::printable(&format!("{error:#}")));
+            print::note(format!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -10,9 +10,9 @@ use sentira::{Analyzer, Language, Model};
 
 #[derive(clap::Args)]
 pub struct Scoring {
-    /// Take every text to be in this language (en, es, fr, ru or zh), and refuse none
+    /// Take every text to be in this language (built in: en, es, fr, ru or zh), and refuse none
     #[arg(long, value_name = "ISO")]
-    lang: Option<Language>,
+    pub lang: Option<Language>,
     /// A model file, in place of the built-in model
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,

@@ -1,27 +1,29 @@
 //! The closing count of `analyze`.
 
-use std::{
-    fmt,
-    io::{self, Write},
-    iter::Sum,
-    time::Duration,
-};
+use std::{fmt, iter::Sum, time::Duration};
 
 use indicatif::HumanCount;
-use sentira::{Label, Prediction, Status};
-use sentira_io::{Totals, printable};
+use sentira::{MAX_LABELS, Prediction, Status};
+use sentira_io::Totals;
 
-#[derive(Default)]
+use crate::print::counted;
+
 pub struct Counts {
-    labels: [u64; Label::ALL.len()],
+    labels: [u64; MAX_LABELS],
     statuses: [u64; Status::ALL.len()],
+}
+
+impl Default for Counts {
+    fn default() -> Self {
+        Self { labels: [0; MAX_LABELS], statuses: Default::default() }
+    }
 }
 
 impl Counts {
     pub fn add(&mut self, prediction: &Prediction) {
         self.statuses[prediction.status as usize] += 1;
-        if let Some(label) = prediction.label() {
-            self.labels[label as usize] += 1;
+        if let Some(sentiment) = &prediction.sentiment {
+            sentiment.chosen.iter().for_each(|label| self.labels[label] += 1);
         }
     }
 }
@@ -35,31 +37,23 @@ impl Sum for Counts {
     }
 }
 
-pub struct Summary {
+pub struct Summary<'a> {
     pub counts: Counts,
     pub totals: Totals,
-    pub text_column: String,
+    pub labels: &'a [String],
+    pub text_columns: &'a [String],
     pub title_rows: usize,
     pub elapsed: Duration,
 }
 
-impl Summary {
-    pub fn print(&self) {
-        // The results are already written; a closed standard error does not undo that.
-        let _ = io::stderr().write_all(printable(&self.to_string()).as_bytes());
-    }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
-}
-
-impl fmt::Display for Summary {
+impl fmt::Display for Summary<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { counts: Counts { labels, statuses }, totals, .. } = self;
-        let rows = counted(statuses.iter().sum(), "row");
-        writeln!(out, "{rows} of {:?} in {:.2} s", self.text_column, self.elapsed.as_secs_f64())?;
-        let by_label = Label::ALL.map(|label| format!("{} {label}", HumanCount(labels[label as usize])));
+        let rows = counted(statuses.iter().sum::<u64>(), "row");
+        let columns: Vec<_> = self.text_columns.iter().map(|name| format!("{name:?}")).collect();
+        writeln!(out, "{rows} of {} in {:.2} s", columns.join(", "), self.elapsed.as_secs_f64())?;
+        let by_label: Vec<_> =
+            self.labels.iter().zip(labels).map(|(label, &count)| format!("{} {label}", HumanCount(count))).collect();
         writeln!(out, "  label:  {}", by_label.join(", "))?;
         let met = Status::ALL.into_iter().filter(|&status| status == Status::Ok || statuses[status as usize] > 0);
         let by_status: Vec<_> =
@@ -70,7 +64,7 @@ impl fmt::Display for Summary {
             writeln!(out, "  bad row: {bad}")?;
         }
         if self.title_rows > 0 {
-            writeln!(out, "  left out: {} above the header", counted(self.title_rows as u64, "row"))?;
+            writeln!(out, "  left out: {} above the header", counted(self.title_rows, "row"))?;
         }
         if totals.blank_rows > 0 {
             writeln!(out, "  left out: {} with nothing in any column", counted(totals.blank_rows, "row"))?;

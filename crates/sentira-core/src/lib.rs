@@ -2,15 +2,22 @@
 //!
 //! This crate holds no resources; the `sentira` crate adds the built-in model, and is the one
 //! that most programs want. Each module imports only those before it in this order: [`storage`],
-//! [`text`], [`features`], [`network`], [`learn`], [`model`], [`evaluate`].
+//! [`text`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
+//! [`dataset`], [`evaluate`], [`train`], [`experiment`].
 
 #[cfg(target_endian = "big")]
 compile_error!("model files are little-endian and are read in place");
 
+pub mod dataset;
 pub mod evaluate;
+pub mod experiment;
 pub mod features;
+pub mod labels;
 pub mod learn;
+mod linear;
 pub mod model;
 pub mod network;
+pub mod recipe;
 pub mod storage;
 pub mod text;
+pub mod train;

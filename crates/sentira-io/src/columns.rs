@@ -1,4 +1,6 @@
-//! Decides which column holds the text.
+//! Finds columns: those that are named, and the one that evidently holds the text.
+
+use crate::options::ReadOptions;
 
 /// What text columns are called, in lower case and with letters only.
 const TEXT_NAMES: &str = "text texts review reviews reviewbody comment comments tweet tweets post content body message \
@@ -16,6 +18,20 @@ pub(crate) fn is_text_name(name: &str) -> bool {
     known(&letters) || letters.strip_suffix("text").is_some_and(|kind| kind == "full" || known(kind))
 }
 
+/// Whether a cell is the name of a column that is wanted, and so marks the header.
+pub(crate) fn names_column(cell: &str, options: &ReadOptions) -> bool {
+    let is_named = |wanted: &String| same_name(cell, wanted) || wanted.split(',').any(|part| same_name(cell, part));
+    let is_other = |name: &str| same_name(cell, name) && !is_number(name);
+    match options.required_text() {
+        [] => {
+            is_text_name(cell)
+                || options.usual_text.iter().any(is_named)
+                || options.others.iter().any(|other| is_other(&other.name))
+        }
+        wanted => wanted.iter().any(is_named),
+    }
+}
+
 pub(crate) fn is_number(cell: &str) -> bool {
     cell.trim().parse().is_ok_and(f64::is_finite)
 }
@@ -26,36 +42,67 @@ pub(crate) fn is_prose(cell: &str) -> bool {
     words >= 3 || cell.chars().filter(|letter| ('\u{4e00}'..='\u{9fff}').contains(letter)).count() >= 5
 }
 
-/// The index of the text column, given the first rows; or what is wrong and what to do.
-pub(crate) fn text_column(names: &[String], rows: &[Vec<String>], wanted: Option<&str>) -> Result<usize, String> {
-    let matching = |test: &dyn Fn(usize) -> bool| (0..names.len()).filter(|&index| test(index)).collect::<Vec<_>>();
-    let list =
-        |indexes: &[usize]| indexes.iter().take(30).map(|&index| quoted(&names[index])).collect::<Vec<_>>().join(", ");
-    let all = list(&matching(&|_| true));
+/// The columns that pass the first test that any passes.
+fn first_found<const N: usize>(names: &[String], tests: [&dyn Fn(usize) -> bool; N]) -> Vec<usize> {
+    let found = tests.into_iter().map(|test| (0..names.len()).filter(|&index| test(index)).collect::<Vec<_>>());
+    { found }.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    names.into_iter().take(30).map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
+}
+
+/// The column with this name or number; or what is wrong and what to do with `flag`.
+pub(crate) fn named_column(names: &[String], wanted: &str, flag: &str) -> Result<usize, String> {
+    let tests: [&dyn Fn(usize) -> bool; 3] =
+        [&|index| names[index] == wanted, &|index| same_name(&names[index], wanted), &|index| {
+            wanted.parse() == Ok(index + 1)
+        }];
+    match first_found(names, tests)[..] {
+        [index] => Ok(index),
+        [] => Err(format!("there is no column {wanted:?}; choose one of {} with {flag}", listed(names))),
+        _ => Err(format!("several columns are called {wanted:?}; give {flag} a column number")),
+    }
+}
+
+/// The text columns, given the first rows; or what is wrong and what to do.
+pub(crate) fn text_columns(
+    names: &[String],
+    rows: &[Vec<String>],
+    options: &ReadOptions,
+) -> Result<Vec<usize>, String> {
+    let named = |wanted: &str| named_column(names, wanted, "--text");
+    let mut columns = Vec::new();
+    for wanted in options.required_text() {
+        // A survey's question may have commas in it, and is still one name.
+        match named(wanted) {
+            Err(_) if wanted.contains(',') => {
+                columns.extend(wanted.split(',').map(named).collect::<Result<Vec<_>, _>>()?)
+            }
+            found => columns.push(found?),
+        }
+    }
+    if !columns.is_empty() {
+        return Ok(columns);
+    }
+    let taken: Vec<_> = options.others.iter().filter_map(|other| named(&other.name).ok()).collect();
+    let is_free = |index: usize| !taken.contains(&index);
     let cells = |index: usize| rows.iter().filter_map(move |row| row.get(index)).filter(|cell| !cell.trim().is_empty());
     let only_numbers = |index| cells(index).count() > 0 && cells(index).all(|cell| is_number(cell));
-
-    let candidates = match wanted {
-        Some(wanted) => vec![
-            matching(&|index| names[index] == wanted),
-            matching(&|index| same_name(&names[index], wanted)),
-            matching(&|index| wanted.parse() == Ok(index + 1)),
-        ],
-        None => vec![
-            matching(&|index| same_name(&names[index], "text")),
-            matching(&|index| is_text_name(&names[index]) && !only_numbers(index)),
-            matching(&|_| names.len() == 1),
-            matching(&|index| 3 * cells(index).filter(|cell| is_prose(cell)).count() > cells(index).count()),
-        ],
-    };
-    match (candidates.iter().find(|found| !found.is_empty()).map(Vec::as_slice), wanted) {
-        (Some(&[index]), _) => Ok(index),
-        (Some(several), _) => Err(format!(
+    let tests: [&dyn Fn(usize) -> bool; 5] = [
+        &|index| is_free(index) && options.usual_text.iter().any(|usual| same_name(&names[index], usual)),
+        &|index| is_free(index) && same_name(&names[index], "text"),
+        &|index| is_free(index) && is_text_name(&names[index]) && !only_numbers(index),
+        &|index| is_free(index) && names.len() == 1 + taken.len(),
+        &|index| is_free(index) && 3 * cells(index).filter(|cell| is_prose(cell)).count() > cells(index).count(),
+    ];
+    match &first_found(names, tests)[..] {
+        &[index] => Ok(vec![index]),
+        [] => Err(format!("no column is evidently the text; choose one of {} with --text", listed(names))),
+        several => Err(format!(
             "the text could be in any of {}; choose with --text and a name or a column number",
-            list(several)
+            listed(several.iter().map(|&index| &names[index]))
         )),
-        (None, Some(wanted)) => Err(format!("there is no column {wanted:?}; choose one of {all} with --text")),
-        (None, None) => Err(format!("no column is evidently the text; choose one of {all} with --text")),
     }
 }
 

@@ -83,13 +83,33 @@ pub(crate) fn write_cell(out: &mut Vec<u8>, cell: &str, separator: u8) {
     out.push(b'"');
 }
 
+/// How text is written.
+#[derive(Clone, Copy)]
+struct Style {
+    /// `None` for JSON.
+    separator: Option<u8>,
+    guards: bool,
+}
+
+impl Style {
+    /// Says whether the cell had to be guarded.
+    #[inline]
+    fn write(self, out: &mut Vec<u8>, text: &str) -> bool {
+        let guarded = self.guards && self.separator.is_some() && is_formula(text);
+        match self.separator {
+            None => write_json_string(out, text),
+            Some(separator) if guarded => write_cell(out, &format!("'{text}"), separator),
+            Some(separator) => write_cell(out, text, separator),
+        }
+        guarded
+    }
+}
+
 /// Writes rows of one layout in one format.
 pub(crate) struct Encoder<'a> {
     layout: &'a Layout,
     added: &'a [String],
-    /// `None` for JSON.
-    separator: Option<u8>,
-    guards: bool,
+    style: Style,
     /// What comes before each column's value, then before each added field's.
     leads: Vec<Vec<u8>>,
 }
@@ -118,31 +138,19 @@ impl<'a> Encoder<'a> {
             }
         };
         let leads = layout.columns.iter().chain(added).enumerate().map(lead).collect();
-        Ok(Self { layout, added, separator, guards, leads })
+        Ok(Self { layout, added, style: Style { separator, guards }, leads })
     }
 
     pub fn header(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        if self.separator.is_some() {
+        if self.style.separator.is_some() {
             for (lead, name) in self.leads.iter().zip(self.layout.columns.iter().chain(self.added)) {
                 out.extend_from_slice(lead);
-                self.write_text(&mut out, name);
+                self.style.write(&mut out, name);
             }
             out.push(b'\n');
         }
         out
-    }
-
-    /// Says whether the cell had to be guarded.
-    #[inline]
-    fn write_text(&self, out: &mut Vec<u8>, text: &str) -> bool {
-        let guarded = self.guards && self.separator.is_some() && is_formula(text);
-        match self.separator {
-            None => write_json_string(out, text),
-            Some(separator) if guarded => write_cell(out, &format!("'{text}"), separator),
-            Some(separator) => write_cell(out, text, separator),
-        }
-        guarded
     }
 
     /// Writes the row and whatever `add` gives its fields, and returns how many cells were guarded.
@@ -151,12 +159,12 @@ impl<'a> Encoder<'a> {
         let (mut guarded, mut after_brace) = (0, false);
         let mut write = |out: &mut Vec<u8>, lead: &[u8], text: &str| {
             out.extend_from_slice(lead);
-            guarded += u64::from(self.write_text(out, text));
+            guarded += u64::from(self.style.write(out, text));
         };
-        match (row.object, self.separator) {
+        match (row.object, self.style.separator) {
             // A line that is no object has no other fields.
             (None, None) if self.layout.format == Format::JsonLines => {
-                let text = self.layout.text_column;
+                let text = self.layout.text_columns[0];
                 out.push(b'{');
                 write(out, &self.leads[text][1..], &row.cells[text]);
             }
@@ -184,8 +192,8 @@ impl<'a> Encoder<'a> {
             }
         }
         let leads = self.leads[self.layout.columns.len()..].iter();
-        add(&mut Fields { out, leads, separator: self.separator, after_brace });
-        out.extend_from_slice(if self.separator.is_some() { b"\n" } else { b"}\n" });
+        add(&mut Fields { out, leads, style: self.style, after_brace, guarded: &mut guarded });
+        out.extend_from_slice(if self.style.separator.is_some() { b"\n" } else { b"}\n" });
         Ok(guarded)
     }
 }
@@ -205,8 +213,9 @@ fn check_is_free(name: &str, added: &[String]) -> Result<(), String> {
 pub struct Fields<'a> {
     out: &'a mut Vec<u8>,
     leads: std::slice::Iter<'a, Vec<u8>>,
-    separator: Option<u8>,
+    style: Style,
     after_brace: bool,
+    guarded: &'a mut u64,
 }
 
 impl Fields<'_> {
@@ -220,7 +229,7 @@ impl Fields<'_> {
     #[inline]
     pub fn empty(&mut self) {
         self.start();
-        if self.separator.is_none() {
+        if self.style.separator.is_none() {
             self.out.extend_from_slice(b"null");
         }
     }
@@ -230,10 +239,18 @@ impl Fields<'_> {
     pub fn name(&mut self, name: Option<&str>) {
         let Some(name) = name else { return self.empty() };
         self.start();
-        let quote = self.separator.is_none().then_some(b'"');
+        let quote = self.style.separator.is_none().then_some(b'"');
         self.out.extend(quote);
         self.out.extend_from_slice(name.as_bytes());
         self.out.extend(quote);
+    }
+
+    /// Any text.
+    #[inline]
+    pub fn text(&mut self, text: Option<&str>) {
+        let Some(text) = text else { return self.empty() };
+        self.start();
+        *self.guarded += u64::from(self.style.write(self.out, text));
     }
 
     /// A number, with four decimals.
@@ -249,7 +266,7 @@ impl Fields<'_> {
         self.start();
         let start = self.out.len();
         write(self.out);
-        if let Some(separator) = self.separator {
+        if let Some(separator) = self.style.separator {
             let list = self.out.split_off(start);
             write_cell(self.out, &String::from_utf8_lossy(&list), separator);
         }

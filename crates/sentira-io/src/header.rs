@@ -2,10 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::{
-    columns::{is_number, is_text_name, same_name},
-    delimited::Dialect,
-};
+use crate::{columns::is_number, delimited::Dialect};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 const SAMPLE_ROWS: usize = 200;
@@ -83,13 +80,12 @@ impl Readings {
         Self { may_have_titles: !samples.iter().any(Sample::starts_with_table), samples }
     }
 
-    /// The reading with a header that names the text column. It needs no more than the header's line.
-    pub fn by_name(&self, wanted: Option<&str>) -> Option<(&Sample, usize)> {
-        let names_text = |cell: &String| wanted.map_or_else(|| is_text_name(cell), |wanted| same_name(cell, wanted));
+    /// The reading with a header that names a wanted column. It needs no more than the header's line.
+    pub fn by_name(&self, is_name: impl Fn(&str) -> bool) -> Option<(&Sample, usize)> {
         let named = self.samples.iter().flat_map(|sample| {
             let is_header = |&index: &usize| {
                 let cells = &sample.rows[index].cells;
-                (sample.dialect.is_single_column() || cells.len() > 1) && cells.iter().any(names_text)
+                (sample.dialect.is_single_column() || cells.len() > 1) && cells.iter().any(|cell| is_name(cell))
             };
             let headers = sample.header_candidates(self.may_have_titles).filter(is_header);
             headers.map(|header| (sample, header)).collect::<Vec<_>>()

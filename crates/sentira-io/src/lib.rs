@@ -1,5 +1,6 @@
 //! Tables in and out. [`Table`] opens text lines, CSV, TSV or JSON Lines and finds the text column;
-//! [`annotate`] streams its rows through workers to an [`Output`], in order, with added fields.
+//! [`annotate`] streams its rows through workers to an [`Output`], in order, with added fields,
+//! and [`Table::load`] reads columns into memory.
 //!
 //! This crate knows nothing of sentiment.
 
@@ -10,6 +11,8 @@ mod error;
 mod format;
 mod header;
 mod json;
+mod load;
+mod options;
 mod output;
 mod pipeline;
 mod records;
@@ -20,7 +23,10 @@ mod table;
 pub use encode::{Fields, printable, write_json_string, write_number};
 pub use error::{Error, Fault, RowError};
 pub use format::Format;
+pub use load::Loaded;
+pub use options::{OtherColumn, ReadOptions};
 pub use output::Output;
 pub use pipeline::{Annotator, Job, Progress, Totals, annotate};
 pub use records::MAX_ROW_BYTES;
-pub use table::{ReadOptions, Table};
+pub use source::decode;
+pub use table::Table;

@@ -58,6 +58,16 @@ impl Output {
         Ok(Self { name, format: named.unwrap_or(own), gzip: path.is_some_and(is_gzip), sink })
     }
 
+    /// Prepares to write a file that is no table, all at once with [`Self::save`].
+    pub fn create_file(path: &Path, table: &Table) -> Result<Self, Error> {
+        Ok(Self { gzip: false, ..Self::create(Some(path), Some(Format::Text), table)? })
+    }
+
+    /// Writes the whole of it.
+    pub fn save(mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.write(bytes).and_then(|()| self.finish())
+    }
+
     /// The file that is being written, which a program that is interrupted should remove.
     pub fn partial_path(&self) -> Option<&Path> {
         match &self.sink {

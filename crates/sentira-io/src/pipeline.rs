@@ -26,8 +26,8 @@ const BAD_ROWS_KEPT: usize = 5;
 
 /// Gives a row its added fields.
 pub trait Annotator {
-    /// Gives each added field a value. The text is `None` for a bad row.
-    fn annotate(&mut self, text: Option<&str>, fields: &mut Fields);
+    /// Gives each added field a value. There is a text for each text column, and none for a bad row.
+    fn annotate(&mut self, texts: &[&str], fields: &mut Fields);
 }
 
 /// How to annotate a table.
@@ -169,20 +169,21 @@ impl Run<'_> {
         out: &mut Vec<u8>,
         totals: &mut Totals,
     ) -> Result<(), Error> {
-        let mut row = Row::default();
+        let (mut row, columns) = (Row::default(), self.layout.text_columns.len());
         for record in &batch.records {
-            let text = match row.decode(self.layout, batch, record) {
-                Ok(()) => Some(row.text(self.layout)),
+            let texts: &[&str] = match row.decode(self.layout, batch, record) {
+                Ok(()) if columns == 1 => &[row.text(self.layout, 0)],
+                Ok(()) => &(0..columns).map(|field| row.text(self.layout, field)).collect::<Vec<_>>(),
                 Err(fault) => {
                     let bad = RowError { file: self.layout.name.clone(), row: record.row, line: record.line, fault };
                     if !self.job.keep_going {
                         return Err(Error::Row(bad));
                     }
                     totals.first_bad_rows.extend((totals.first_bad_rows.len() < BAD_ROWS_KEPT).then_some(bad));
-                    None
+                    &[]
                 }
             };
-            let written = self.encoder.write_row(out, &row, |fields| annotator.annotate(text, fields));
+            let written = self.encoder.write_row(out, &row, |fields| annotator.annotate(texts, fields));
             totals.guarded_cells += written
                 .map_err(|problem| Error::file(&format!("{}, row {}", self.layout.name, record.row), problem))?;
         }

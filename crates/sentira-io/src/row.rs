@@ -20,7 +20,7 @@ pub(crate) struct Row<'a> {
     /// A JSON object as it was written, and its members.
     pub object: Option<&'a str>,
     pub members: Vec<Member<'a>>,
-    json_text: Cow<'a, str>,
+    json_texts: Vec<Cow<'a, str>>,
 }
 
 impl<'a> Row<'a> {
@@ -52,14 +52,14 @@ impl<'a> Row<'a> {
             Format::Text => self.cells.push(line.into()),
             Format::JsonLines => {
                 json::members(line, &mut self.members)?;
-                let wanted = &layout.columns[layout.text_column];
-                let exact = self.members.iter().rfind(|(name, _)| name == wanted);
-                let value = exact.or_else(|| self.members.iter().find(|(name, _)| same_name(name, wanted)));
-                self.json_text = match value.map_or("null", |(_, value)| value) {
-                    value if value.starts_with('[') => return Err(Fault::NotText("a list")),
-                    value if value.starts_with('{') => return Err(Fault::NotText("an object")),
-                    value => json::text_of(value),
-                };
+                self.json_texts.clear();
+                for &column in &layout.text_columns {
+                    self.json_texts.push(match self.member(&layout.columns[column]).unwrap_or("null") {
+                        value if value.starts_with('[') => return Err(Fault::NotText("a list")),
+                        value if value.starts_with('{') => return Err(Fault::NotText("an object")),
+                        value => json::text_of(value),
+                    });
+                }
                 self.object = Some(line);
             }
             Format::Csv | Format::Tsv => {
@@ -88,20 +88,27 @@ impl<'a> Row<'a> {
             let quote = usize::from(bytes[..start].ends_with(b"\""));
             self.cells[last] = String::from_utf8_lossy(&bytes[start - quote..]);
         } else if cells.is_empty() {
-            self.cells[layout.text_column] = String::from_utf8_lossy(bytes);
+            self.cells[layout.text_columns[0]] = String::from_utf8_lossy(bytes);
         }
         if layout.format == Format::JsonLines {
             self.object = str::from_utf8(bytes).ok().filter(|line| json::members(line, &mut self.members).is_ok());
         }
     }
 
-    /// The text to score.
+    /// The value, as JSON, of an object's member with this name in any case.
     #[inline]
-    pub fn text(&self, layout: &Layout) -> &str {
+    pub fn member(&self, wanted: &str) -> Option<&'a str> {
+        let exact = self.members.iter().rfind(|(name, _)| name == wanted);
+        exact.or_else(|| self.members.iter().find(|(name, _)| same_name(name, wanted))).map(|&(_, value)| value)
+    }
+
+    /// The text in one of the text columns.
+    #[inline]
+    pub fn text(&self, layout: &Layout, field: usize) -> &str {
         match layout.format {
             Format::Text => &self.cells[0],
-            Format::JsonLines => &self.json_text,
-            Format::Csv | Format::Tsv => unguarded(&self.cells[layout.text_column]),
+            Format::JsonLines => &self.json_texts[field],
+            Format::Csv | Format::Tsv => unguarded(&self.cells[layout.text_columns[field]]),
         }
     }
 }

@@ -88,3 +88,9 @@ impl Source {
 pub(crate) fn share_read(mut file: &File) -> Option<f64> {
     Some(file.stream_position().ok()? as f64 / file.metadata().ok()?.len().max(1) as f64)
 }
+
+/// A small file's text: UTF-8, or whatever its byte-order mark says. `None` if it is not valid.
+pub fn decode(bytes: &[u8]) -> Option<std::borrow::Cow<'_, str>> {
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+    (!had_errors).then_some(text)
+}

@@ -5,12 +5,13 @@ use std::path::Path;
 use memchr::memchr_iter;
 
 use crate::{
-    columns::{is_number, is_prose, is_text_name, quoted, text_column},
+    columns::{is_number, is_prose, is_text_name, names_column, quoted, text_columns},
     delimited::Dialect,
     error::Error,
     format::Format,
     header::{Readings, Sample},
     json,
+    options::ReadOptions,
     records::{MAX_ROW_BYTES, Records},
     source::Source,
 };
@@ -19,26 +20,13 @@ use crate::{
 const SAMPLE_BYTES: usize = 100_000;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
-/// How to read a table.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// Overrides the file's extension.
-    pub format: Option<Format>,
-    /// The text column's name, or its number from 1.
-    pub text: Option<String>,
-    /// A WHATWG encoding label, for a file that is not UTF-8 and has no byte-order mark.
-    pub encoding: Option<String>,
-    /// The first row is data; columns are named `column1` and so on.
-    pub no_header: bool,
-}
-
 /// What every row of a table has in common.
 pub(crate) struct Layout {
     pub name: String,
     pub format: Format,
     /// For JSON Lines, the fields of the first rows; later rows may have others.
     pub columns: Vec<String>,
-    pub text_column: usize,
+    pub text_columns: Vec<usize>,
     /// Whether the bytes were converted from a named encoding, which leaves U+FFFD for a bad one.
     pub transcoded: bool,
 }
@@ -54,7 +42,7 @@ pub struct Table {
 struct Head {
     dialect: Dialect,
     columns: Vec<String>,
-    text_column: usize,
+    text_columns: Vec<usize>,
     /// The bytes and lines before the first row.
     before: (usize, u64),
     title_rows: usize,
@@ -88,7 +76,7 @@ impl Table {
             let complete = last_chance || bytes.len() >= SAMPLE_BYTES;
             match Head::read(&bytes, last_chance, format, options) {
                 Ok(Some(head)) => break (format, head),
-                Err(problem) if complete || options.text.is_some() => return Err(Error::file(&source.name, problem)),
+                Err(problem) if complete || !options.text.is_empty() => return Err(Error::file(&source.name, problem)),
                 _ => wanted_len = if complete { 2 * bytes.len() } else { 0 },
             }
         };
@@ -97,16 +85,16 @@ impl Table {
             name: source.name.clone(),
             format,
             columns: head.columns,
-            text_column: head.text_column,
+            text_columns: head.text_columns,
             transcoded: source.transcoded,
         };
         let records = Records::new(source, format, head.dialect, bytes, head.before.1);
         Ok(Self { layout, records, title_rows: head.title_rows })
     }
 
-    /// The name of the column that is scored.
-    pub fn text_column(&self) -> &str {
-        &self.layout.columns[self.layout.text_column]
+    /// The names of the text columns.
+    pub fn text_columns(&self) -> Vec<String> {
+        self.layout.text_columns.iter().map(|&column| self.layout.columns[column].clone()).collect()
     }
 
     /// How many rows of titles or notes stand above the header, and are left out.
@@ -131,7 +119,7 @@ fn format_of(bytes: &[u8], options: &ReadOptions) -> Format {
         _ if first.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}'])) => {
             Format::JsonLines
         }
-        _ if !is_header && options.text.is_none() => Format::Text,
+        _ if !is_header && !options.names_columns() => Format::Text,
         _ if first.contains('\t') => Format::Tsv,
         _ => Format::Csv,
     }
@@ -148,25 +136,31 @@ impl Head {
             line_end,
             lenient: format == Format::Tsv,
         };
-        let wanted = options.text.as_deref();
+        let wanted = options.text.first().map(String::as_str);
         let plain = Self {
             dialect,
             columns: vec![wanted.unwrap_or("text").to_owned()],
-            text_column: 0,
+            text_columns: vec![0],
             before: (0, 0),
             title_rows: 0,
         };
         match format {
-            Format::Text if wanted.is_some_and(|name| name != "text") => Err(
+            Format::Text if !options.others.is_empty() => Err(format!(
+                "it is read as one text a line, so {} has no column to choose; name a table format with --format",
+                options.others[0].flag
+            )),
+            Format::Text if options.text.len() > 1 || wanted.is_some_and(|name| name != "text") => Err(
                 "it is read as one text a line, so --text has no column to choose; name a table format with --format"
                     .to_owned(),
             ),
             Format::Text => Ok(Some(plain)),
             _ if bytes.trim_ascii().is_empty() => Ok(at_end.then_some(Self { before: (bytes.len(), 0), ..plain })),
-            Format::JsonLines => plain.of_json_lines(bytes, at_end, wanted),
+            Format::JsonLines => plain.of_json_lines(bytes, at_end, options),
             Format::Csv | Format::Tsv => {
                 let readings = Readings::new(bytes, at_end, dialect);
-                if let Some((sample, header)) = readings.by_name(wanted).filter(|_| !options.no_header) {
+                if let Some((sample, header)) =
+                    readings.by_name(|cell| names_column(cell, options)).filter(|_| !options.no_header)
+                {
                     return Self::of_sample(bytes, sample, header, true, options).map(Some);
                 }
                 // With no name to go by, a row of data must have come.
@@ -200,7 +194,8 @@ impl Head {
             columns = (1..=columns.len()).map(|number| format!("column{number}")).collect();
         }
         let data: Vec<_> = rows[first_row..].iter().map(|row| row.cells.clone()).collect();
-        let text_column = text_column(&columns, &data, options.text.as_deref())?;
+        let text_columns = text_columns(&columns, &data, options)?;
+        let text_column = text_columns[0];
         let looks_like_data = is_prose(&columns[text_column]) || columns.iter().any(|name| is_number(name));
         if !is_named && looks_like_data {
             let name = quoted(&columns[text_column]);
@@ -209,10 +204,10 @@ impl Head {
             ));
         }
         let title_rows = rows[..first_row.saturating_sub(1)].iter().filter(|row| row.filled() > 0).count();
-        Ok(Self { dialect, columns, text_column, before, title_rows })
+        Ok(Self { dialect, columns, text_columns, before, title_rows })
     }
 
-    fn of_json_lines(self, bytes: &[u8], at_end: bool, wanted: Option<&str>) -> Result<Option<Self>, String> {
+    fn of_json_lines(self, bytes: &[u8], at_end: bool, options: &ReadOptions) -> Result<Option<Self>, String> {
         let (mut columns, mut rows) = (Vec::<String>::new(), Vec::new());
         let text = String::from_utf8_lossy(bytes);
         let mut members = Vec::new();
@@ -236,6 +231,6 @@ impl Head {
             let has_whole_line = at_end || bytes.trim_ascii_start().contains(&self.dialect.line_end);
             return Ok(has_whole_line.then_some(self));
         }
-        Ok(Some(Self { text_column: text_column(&columns, &rows, wanted)?, columns, ..self }))
+        Ok(Some(Self { text_columns: text_columns(&columns, &rows, options)?, columns, ..self }))
     }
 }

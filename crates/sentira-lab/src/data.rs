@@ -10,10 +10,15 @@ use std::{
 use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
 use sentira_core::{
-    evaluate::Outcome,
-    model::{Analyzer, Label, Model},
+    dataset::{Column, Dataset},
+    evaluate::{Outcome, predict},
+    labels::{LabelOptions, Labels},
+    model::Model,
+    recipe::Recipe,
 };
 use serde::{Deserialize, de::DeserializeOwned};
+
+const POLARITIES: [&str; 3] = ["negative", "neutral", "positive"];
 
 /// Sets whose train splits the model learns from.
 pub const IN_DOMAIN: [&str; 5] = ["en-umsab", "es-umsab", "fr-umsab", "ru-rusentitweet", "zh-ewect"];
@@ -39,13 +44,20 @@ pub struct Data {
 }
 
 /// A row of a corpus, or of a file that the Python steps wrote.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Row {
     pub text: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "text_or_null")]
     pub label: String,
     #[serde(default)]
     pub language: String,
+    pub rating: Option<f64>,
+    #[serde(default, deserialize_with = "text_or_null")]
+    pub entity: String,
+    #[serde(default)]
+    pub domain: String,
+    pub pros: Option<String>,
+    pub cons: Option<String>,
     #[serde(default)]
     pub target: Option<[f32; 3]>,
     #[serde(default)]
@@ -54,12 +66,19 @@ pub struct Row {
     pub weight: f32,
 }
 
+fn text_or_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
 impl Row {
-    pub fn class(&self) -> Option<usize> {
-        match self.target {
-            Some(target) => target.iter().position(|&probability| probability == 1.0),
-            None => Label::ALL.iter().position(|label| label.as_str() == self.label),
-        }
+    /// Its label, or the one that its target is sure of.
+    pub fn label(&self) -> &str {
+        let sure = self.target.and_then(|target| target.iter().position(|&probability| probability == 1.0));
+        sure.map_or(&self.label, |class| POLARITIES[class])
+    }
+
+    pub fn is_polar(&self) -> bool {
+        matches!(self.label(), "negative" | "positive")
     }
 }
 
@@ -83,35 +102,59 @@ impl Data {
         json_lines(&self.folder.join(format!("corpora/{name}/{split}.jsonl.gz")))
     }
 
+    /// Every split of a set, together.
+    pub fn pooled(&self, name: &str) -> Result<Vec<Row>> {
+        let exists = |split: &&str| self.folder.join(format!("corpora/{name}/{split}.jsonl.gz")).exists();
+        let splits = ["train"].into_iter().chain(["dev", "test"].into_iter().filter(exists));
+        Ok(splits.map(|split| self.corpus(name, split)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// A restricted set's train rows with the three labels, less those that es-umsab has too.
+    pub fn unseen_train(&self, name: &str) -> Result<Vec<Row>> {
+        let letters = |row: &Row| row.text.chars().filter(|letter| letter.is_alphabetic()).collect::<String>();
+        let trained: HashSet<_> = self.corpus("es-umsab", "train")?.iter().map(letters).collect();
+        let is_kept = |row: &Row| {
+            POLARITIES.contains(&row.label()) && !(name == "es-intertass" && trained.contains(&letters(row)))
+        };
+        Ok(self.corpus(name, "train")?.into_iter().filter(is_kept).collect())
+    }
+
     /// A set's rows that have one of the three labels.
     pub fn labelled(&self, name: &str, split: Split) -> Result<Vec<Row>> {
         let restricted = RESTRICTED.contains(&name);
         let mut rows = match (name, split) {
             ("ru-rusentitweet", Split::Dev) => json_lines(&self.holdout)?,
-            // It has no test labels, so its dev split is its test; and es-umsab has part of its train split.
+            // It has no test labels, so its dev split is its test.
             ("es-intertass", Split::Test) => self.corpus(name, "dev")?,
-            ("es-intertass", Split::Dev) => {
-                let letters = |row: &Row| row.text.chars().filter(|letter| letter.is_alphabetic()).collect::<String>();
-                let trained: HashSet<_> = self.corpus("es-umsab", "train")?.iter().map(letters).collect();
-                self.corpus(name, "train")?.into_iter().filter(|row| !trained.contains(&letters(row))).collect()
-            }
             // Nothing is trained on these, so their train splits are larger dev splits.
-            (_, Split::Dev) if restricted => self.corpus(name, "train")?,
+            (_, Split::Dev) if restricted => self.unseen_train(name)?,
             (_, Split::Dev) => self.corpus(name, "dev")?,
             (_, Split::Test) => self.corpus(name, "test")?,
         };
-        rows.retain(|row| row.class().is_some());
+        rows.retain(|row| POLARITIES.contains(&row.label()));
         rows.truncate(if split == Split::Test && !restricted { 1000 } else { 4000 });
         Ok(rows)
     }
 }
 
-pub fn outcomes(model: &Model, rows: &[Row]) -> Vec<Outcome> {
-    let mut analyzer = Analyzer::new(model);
-    let outcome = |row: &Row| {
-        let predicted =
-            analyzer.analyze(&row.text).sentiment.map(|sentiment| (sentiment.label as usize, sentiment.confidence));
-        Some(Outcome { truth: row.class()?, predicted })
-    };
-    rows.iter().filter_map(outcome).collect()
+/// Rows as a data set, with the labels that they show or else the ones given.
+pub fn dataset(rows: &[Row], labels: Option<&Labels>) -> Result<Dataset> {
+    let (fields, cells) =
+        (vec![Column::new("text", rows.iter().map(|row| &row.text))], Vec::from_iter(rows.iter().map(Row::label)));
+    let labels = labels.map_or_else(|| Labels::infer(&cells, LabelOptions::default()), |labels| Ok(labels.clone()))?;
+    Ok(Dataset::with_labels(fields, &cells, labels)?)
+}
+
+/// The same, with each row's entity.
+pub fn dataset_with_entities(rows: &[Row]) -> Result<Dataset> {
+    Ok(dataset(rows, None)?.with_entities(&Vec::from_iter(rows.iter().map(|row| &row.entity))))
+}
+
+pub fn outcomes(model: &Model, rows: &[Row]) -> Result<Vec<Outcome>> {
+    let dataset = dataset(rows, Some(model.labels()))?;
+    Ok(predict(model, &dataset, &dataset.rows()))
+}
+
+pub fn recipe(name: &str) -> Result<Recipe> {
+    sentira::recipe(name).with_context(|| format!("there is no recipe {name}"))
 }

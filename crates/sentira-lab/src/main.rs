@@ -3,6 +3,7 @@
 mod bench;
 mod data;
 mod forge;
+mod papers;
 
 use std::path::PathBuf;
 
@@ -32,7 +33,34 @@ enum Command {
         #[arg(short, long)]
         output: PathBuf,
     },
-    /// Prints the tables of docs/accuracy.md.
+    /// Adds the fingerprints of its training texts to a model (a step of training/rebuild.sh).
+    Remember {
+        #[command(flatten)]
+        folders: forge::Folders,
+        /// The model file to change.
+        model: PathBuf,
+    },
+    /// Measures the papers' tables again, and writes them into their page.
+    Papers {
+        #[command(flatten)]
+        data: Data,
+        /// The page.
+        #[arg(long, default_value = "docs/papers.md")]
+        page: PathBuf,
+    },
+    /// Prints the tables of docs/accuracy.md for trained models.
+    TrainedAccuracy {
+        #[command(flatten)]
+        data: Data,
+    },
+    /// Prints the tables of docs/speed.md for training and trained models.
+    TrainedSpeed {
+        #[command(flatten)]
+        data: Data,
+        #[command(flatten)]
+        speed: bench::Speed,
+    },
+    /// Prints the tables of docs/accuracy.md for the built-in model.
     Accuracy {
         #[command(flatten)]
         data: Data,
@@ -43,7 +71,7 @@ enum Command {
         #[arg(long, default_value = BUILT_IN)]
         model: PathBuf,
     },
-    /// Prints the tables of docs/speed.md. Build target/release/sentira first.
+    /// Prints the tables of docs/speed.md for the built-in model. Build target/release/sentira first.
     Speed {
         #[command(flatten)]
         data: Data,
@@ -59,6 +87,10 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Vocabulary { folders } => forge::write_vocabulary(&folders),
         Command::Train { folders, data, output } => forge::train(&folders, &data, &output),
+        Command::Remember { folders, model } => forge::remember(&folders, &model),
+        Command::Papers { data, page } => papers::write(&data, &page),
+        Command::TrainedAccuracy { data } => bench::trained_accuracy(&data),
+        Command::TrainedSpeed { data, speed } => bench::trained_speed(&speed, &data),
         Command::Accuracy { data, split, model } => bench::accuracy(&Model::open(model)?, &data, split),
         Command::Speed { data, speed } => speed.run(&data, &Model::open(BUILT_IN)?),
         Command::Vader { file } => bench::vader(&file),

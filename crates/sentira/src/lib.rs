@@ -2,7 +2,7 @@
 //!
 //! ```
 //! let prediction = sentira::analyze("¡Me encanta este sitio!");
-//! assert_eq!(prediction.label(), Some(sentira::Label::Positive));
+//! assert_eq!(prediction.label(), Some("positive"));
 //! assert_eq!(prediction.language.unwrap().as_str(), "es");
 //! ```
 //!
@@ -20,7 +20,7 @@
 //! An [`Analyzer`] reads a text once and then answers questions about it.
 //!
 //! ```
-//! use sentira::{Analyzer, Label};
+//! use sentira::Analyzer;
 //!
 //! let mut analyzer = Analyzer::new(sentira::builtin());
 //! let mut reading = analyzer.read("The view was lovely. The bed was awful!");
@@ -30,8 +30,33 @@
 //!
 //! let sentences = reading.sentences();
 //! assert_eq!(sentences[1].span.text, "The bed was awful!");
-//! assert_eq!(sentences[1].prediction.label(), Some(Label::Negative));
+//! assert_eq!(sentences[1].prediction.label(), Some("negative"));
 //! ```
+//!
+//! # Training
+//!
+//! [`train`] makes a model from labelled rows, and measures it on rows that it had not seen.
+//!
+//! ```
+//! use sentira::{Analyzer, Column, Dataset};
+//!
+//! let things = ["parcel", "order", "refund", "invoice", "reply", "table", "sofa", "lamp"];
+//! let late = things.map(|thing| (format!("still waiting for my {thing}"), "chase"));
+//! let done = things.map(|thing| (format!("the {thing} came today"), "close"));
+//! let (texts, labels): (Vec<_>, Vec<_>) = late.into_iter().chain(done).unzip();
+//!
+//! let recipe = sentira::recipe("default").unwrap();
+//! let dataset = Dataset::new(vec![Column::new("text", texts)], &labels, recipe.label_options())?;
+//! let (model, assessment) = sentira::train(&dataset, &recipe)?;
+//!
+//! assert!(assessment.report.measures.accuracy > assessment.majority.accuracy);
+//! assert_eq!(Analyzer::new(&model).analyze("Waiting for a chair").label(), Some("chase"));
+//! // `std::fs::write("my.sentira", model.to_bytes())?` saves it.
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`evaluate`] measures a model, and [`experiment`] has cross-validation, the domain table and the
+//! audit. They run on rayon's current thread pool, and give the same numbers on any.
 //!
 //! # Threads and model files
 //!
@@ -54,15 +79,24 @@
 //! assert_eq!(scores, texts.map(|text| sentira::analyze(text).score()));
 //! ```
 
+mod recipes;
+
 use std::{cell::RefCell, sync::LazyLock};
 
+pub use recipes::{recipe, recipes};
 pub use sentira_core::{
+    dataset::{Column, Dataset, Groups},
+    evaluate, experiment,
+    features::Language,
+    labels::{LabelError, LabelOptions, LabelSet, Labels, MAX_LABELS, Scale, Target, Task},
     model::{
-        Analyzer, Card, Evidence, Label, Language, Model, OpenError, Prediction, Reading, Recipe, Sentence, Sentiment,
-        Source, Span, Status, Terms, UnsupportedLanguage,
+        Analyzer, Card, Choice, Evidence, Model, OpenError, Prediction, Reading, Sentence, Sentiment, Source, Span,
+        Status, StrongTerm, Terms, Training, UnsupportedLanguage,
     },
-    storage::FormatError,
+    recipe::{Balance, Classifier, Learner, Negation, Recipe, RecipeError, Weight, nearest},
+    storage::{FormatError, MAX_FILE_BYTES},
     text::MAX_TEXT_BYTES,
+    train::{EntityTerm, Split, TermStatistics, TrainError, Trainer},
 };
 
 /// The built-in model. It is part of the program, and is checked on first use.
@@ -74,9 +108,16 @@ pub fn builtin() -> &'static Model {
 
 /// Scores a text with the built-in model. Each thread keeps an [`Analyzer`] for this, so calling
 /// it in a loop is as fast as holding one.
-pub fn analyze(text: &str) -> Prediction {
+pub fn analyze(text: &str) -> Prediction<'static> {
     thread_local! {
         static ANALYZER: RefCell<Analyzer<'static>> = RefCell::new(Analyzer::new(builtin()));
     }
     ANALYZER.with_borrow_mut(|analyzer| analyzer.analyze(text))
+}
+
+/// Trains a recipe on every row, starting from the built-in model. The assessment comes from rows
+/// that neither training nor the choice of settings had seen when they were scored.
+pub fn train(dataset: &Dataset, recipe: &Recipe) -> Result<(Model, experiment::Assessment), TrainError> {
+    let (model, outcomes) = Trainer::new(builtin(), dataset, recipe)?.train();
+    Ok((model, experiment::Assessment::new(builtin(), dataset, &outcomes)))
 }

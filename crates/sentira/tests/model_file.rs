@@ -13,9 +13,9 @@ fn a_version_1_network_scores_as_it_did() {
     for line in include_str!("fixtures/network-v1.tsv").lines().skip(1) {
         let text = line.split('\t').next().unwrap();
         let prediction = analyzer.analyze(text);
-        let sentiment = prediction
-            .sentiment
-            .map_or("\t\t".to_owned(), |own| format!("{}\t{:.4}\t{:.4}", own.label, own.score, own.confidence));
+        let sentiment = prediction.sentiment.map_or("\t\t".to_owned(), |own| {
+            format!("{}\t{:.4}\t{:.4}", prediction.label().unwrap(), own.score.unwrap(), own.confidence)
+        });
         let language = prediction.language.map_or(String::new(), String::from);
         assert_eq!(format!("{text}\t{sentiment}\t{language}\t{}", prediction.status), line);
     }

@@ -1,11 +1,7 @@
 //! What holds for any text, and a few things that the built-in model must get right.
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use sentira::{
-    Analyzer, Label,
-    Label::{Negative, Neutral, Positive},
-    Status, analyze, builtin,
-};
+use sentira::{Analyzer, Status, analyze, builtin};
 
 fn score(text: &str) -> f64 {
     analyze(text).score().unwrap_or_else(|| panic!("{text:?} was not scored"))
@@ -21,7 +17,7 @@ fn plain_texts_get_their_label_and_language() {
         ("zh", ["今晚真是糟糕透顶。", "讲座在东楼举行。", "这个花园太美了！"]),
     ];
     for (language, texts) in cases {
-        for (text, label) in texts.into_iter().zip([Negative, Neutral, Positive]) {
+        for (text, label) in texts.into_iter().zip(["negative", "neutral", "positive"]) {
             let prediction = analyze(text);
             assert_eq!((prediction.label(), prediction.language), (Some(label), language.parse().ok()), "{text}");
         }
@@ -34,7 +30,7 @@ fn short_and_mixed_texts_are_scored() {
     {
         assert_eq!(analyze(text).status, Status::Ok, "{text}");
     }
-    assert_eq!(analyze("ok 👍").label(), Some(Label::Positive));
+    assert_eq!(analyze("ok 👍").label(), Some("positive"));
     assert_eq!(analyze("👍").language, None);
 }
 
@@ -94,9 +90,9 @@ fn a_long_text_is_read_to_its_end() {
     let text = format!("{filler}Horrible!");
     let mut analyzer = Analyzer::new(builtin());
     let last = analyzer.read(&text).sentences().pop().unwrap();
-    assert_eq!((last.span.chars.start, last.prediction.label()), (filler.len(), Some(Negative)));
+    assert_eq!((last.span.chars.start, last.prediction.label()), (filler.len(), Some("negative")));
     assert!(score(&format!("{filler}{}", "Horrible! ".repeat(20_000))) < score(&filler) - 0.2);
-    assert_eq!(analyze(&"😍".repeat(100_000)).label(), Some(Positive));
+    assert_eq!(analyze(&"😍".repeat(100_000)).label(), Some("positive"));
     assert_eq!(analyze(&"a".repeat(sentira::MAX_TEXT_BYTES + 1)).status, Status::BadRow);
 }
 
@@ -147,9 +143,10 @@ proptest! {
     #[test]
     fn a_label_agrees_with_its_score(text in awkward_text()) {
         if let Some(sentiment) = analyze(&text).sentiment {
-            prop_assert!(sentiment.score.abs() <= 1.0 && (0.3333..=1.0).contains(&sentiment.confidence));
-            prop_assert!(sentiment.label != Positive || sentiment.score >= 0.0);
-            prop_assert!(sentiment.label != Negative || sentiment.score <= 0.0);
+            let (label, score) = (sentiment.labels().next().unwrap(), sentiment.score.unwrap());
+            prop_assert!(score.abs() <= 1.0 && (0.3333..=1.0).contains(&sentiment.confidence));
+            prop_assert!(label != "positive" || score >= 0.0);
+            prop_assert!(label != "negative" || score <= 0.0);
         }
     }
 

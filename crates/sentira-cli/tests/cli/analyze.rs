@@ -16,7 +16,7 @@ fn the_example_keeps_its_rows_and_gets_the_librarys_numbers() {
 
     for row in analyze("in.csv", EXAMPLE, "").rows() {
         let prediction = sentira::analyze(row["text"].as_str().unwrap());
-        assert_eq!(row["sentiment"], json!(prediction.label().map(sentira::Label::as_str)));
+        assert_eq!(row["sentiment"], json!(prediction.label()));
         assert_eq!(row["sentiment_score"], json!(prediction.score()));
         assert_eq!(row["sentiment_confidence"], json!(prediction.sentiment.map(|sentiment| sentiment.confidence)));
         assert_eq!(row["sentiment_language"], json!(prediction.language));

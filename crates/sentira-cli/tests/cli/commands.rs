@@ -28,7 +28,7 @@ fn info_credits_every_source_under_its_terms() {
         let section = if source.terms == sentira::Terms::Open { stated } else { unstated };
         assert!(section.contains(&format!("{}: {}", source.name, source.credit)), "{}", source.name);
     }
-    assert_eq!(folder.run("info copy.sentira").text(), run.text());
+    assert!(run.text().starts_with(folder.run("info copy.sentira").text()));
     let json: serde_json::Value = serde_json::from_str(folder.run("info --json").text()).unwrap();
     assert_eq!(json["recipe"]["languages"][4], "zh");
 }

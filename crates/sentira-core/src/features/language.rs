@@ -1,6 +1,8 @@
 //! Language identification from the look-ups that scoring makes anyway: a known word votes through
 //! its id, and only an unknown one is taken apart into letter n-grams.
 
+use serde::{Deserialize, Serialize};
+
 use super::vocabulary::{Unit, Vocabulary};
 use crate::{
     storage::{Array, FormatError, Key, Sections},
@@ -92,35 +94,74 @@ impl LanguageScorer {
         Self { rows: rounded.collect::<Vec<_>>().into(), id_count }
     }
 
-    /// The likeliest of the first `supported` classes, and how far in logits the best of the other
-    /// classes is ahead of it. `features` is memory to work in.
+    /// `None` if there are no words to tell by. `features` is memory to work in.
     #[inline]
-    pub fn identify(
+    pub(crate) fn weigh(
         &self,
         tables: &TextTables,
         doc: &Doc,
         units: &[Unit],
-        supported: usize,
         features: &mut Vec<u32>,
-    ) -> (usize, f32) {
-        let rows = &*self.rows;
-        // The rows are listed first, so that their cache misses overlap.
-        features.clear();
-        language_features(tables, doc, units, self.id_count, |row| features.push(row as u32));
-        let sums = sum_rows(rows, features);
-        let best = (0..supported).rev().max_by_key(|&class| sums[class]).unwrap_or(0);
-        let other = sums[supported..].iter().max().map_or(f32::NEG_INFINITY, |&sum| sum as f32);
-        (best, (other - sums[best] as f32) / SCALE)
+    ) -> Option<LanguageEvidence> {
+        let words = units.iter().filter(|unit| unit.is_word).count();
+        (words > 0).then(|| {
+            // The rows are listed first, so that their cache misses overlap.
+            features.clear();
+            language_features(tables, doc, units, self.id_count, |row| features.push(row as u32));
+            LanguageEvidence { sums: sum_rows(&self.rows, features), words }
+        })
     }
 
-    pub(crate) fn load(sections: &Sections, id_count: usize) -> Result<Self, FormatError> {
-        let rows = sections.array("language.weights")?;
-        let fits = rows.len() == Self::row_count(id_count);
-        fits.then_some(Self { rows, id_count }).ok_or(FormatError::Damaged("language.weights"))
+    pub(crate) fn id_count(&self) -> usize {
+        self.id_count
+    }
+
+    pub(crate) fn load(sections: &Sections) -> Result<Self, FormatError> {
+        let rows: Array<_> = sections.array("language.weights")?;
+        let id_count = 2 * rows.len() / 3;
+        let id_count =
+            [id_count, id_count.saturating_sub(1)].into_iter().find(|&count| Self::row_count(count) == rows.len());
+        id_count.map(|id_count| Self { rows, id_count }).ok_or(FormatError::Damaged("language.weights"))
     }
 
     pub(crate) fn store(&self, sections: &mut Sections) {
         sections.set_array("language.weights", &self.rows);
+    }
+}
+
+/// Which texts a model scores.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Acceptance {
+    /// For each class, whether it is one of the model's.
+    pub classes: [bool; LANGUAGE_CLASSES],
+    /// A text is refused if another class leads those, in logits, by more than this...
+    pub margin: f64,
+    /// ...plus this over the number of its words.
+    pub brevity_margin: f64,
+}
+
+/// How much a text looks like each class.
+#[derive(Clone, Copy)]
+pub(crate) struct LanguageEvidence {
+    sums: [i64; LANGUAGE_CLASSES],
+    words: usize,
+}
+
+impl LanguageEvidence {
+    /// The likeliest of the classes that `among` passes.
+    #[inline]
+    pub fn best(&self, among: impl Fn(usize) -> bool) -> Option<usize> {
+        (0..LANGUAGE_CLASSES).rev().filter(|&class| among(class)).max_by_key(|&class| self.sums[class])
+    }
+
+    /// The likeliest accepted class; `None` if the text is refused.
+    #[inline]
+    pub fn judge(&self, acceptance: &Acceptance) -> Option<usize> {
+        let Acceptance { classes: accepted, margin, brevity_margin } = acceptance;
+        let best = self.best(|class| accepted[class])?;
+        let Some(other) = self.best(|class| !accepted[class]) else { return Some(best) };
+        let excess = (self.sums[other] - self.sums[best]) as f64 / f64::from(SCALE) - margin;
+        (excess <= 0.0 || excess <= brevity_margin / self.words as f64).then_some(best)
     }
 }
 

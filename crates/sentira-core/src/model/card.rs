@@ -12,6 +12,43 @@ pub struct Card {
     /// Everything that it was derived from.
     #[serde(default)]
     pub sources: Vec<Source>,
+    /// What it learnt, if it was trained on a user's rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub training: Option<Training>,
+}
+
+/// What a model learnt from a user's rows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Training {
+    /// How many rows there were.
+    pub rows: usize,
+    /// How many had each label.
+    pub label_rows: Vec<usize>,
+    /// What validation chose for each of the recipe's classifiers.
+    pub choices: Vec<Choice>,
+    /// For each label, the terms that speak for it most, strongest first.
+    pub strongest: Vec<Vec<StrongTerm>>,
+}
+
+/// What validation chose for a classifier.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Choice {
+    /// Its cost.
+    pub cost: f64,
+    /// Its part of the blend, from 0 to 1.
+    pub share: f64,
+}
+
+/// A term that speaks for a label.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StrongTerm {
+    /// The term. Character n-grams are in square brackets, `+` joins a negator to its neighbour, and
+    /// `¬` marks a word in a negator's scope.
+    pub term: String,
+    /// The column that it is read from.
+    pub field: String,
+    /// What it adds to the label's logit in a text of ordinary length.
+    pub weight: f64,
 }
 
 /// A corpus, lexicon or model that another was derived from.

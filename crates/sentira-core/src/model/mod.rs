@@ -3,7 +3,10 @@
 mod analyzer;
 mod card;
 mod prediction;
-mod recipe;
+mod reading;
+mod scorer;
+mod settings;
+mod trained;
 
 use std::{
     fmt,
@@ -12,15 +15,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use analyzer::{Analyzer, Reading, UnsupportedLanguage};
-pub use card::{Card, Source, Terms};
-pub use prediction::{Evidence, Label, Language, Prediction, Sentence, Sentiment, Span, Status};
-pub use recipe::{Recipe, Scoring};
+pub use analyzer::{Analyzer, UnsupportedLanguage};
+pub use card::{Card, Choice, Source, StrongTerm, Terms, Training};
+pub use prediction::{Evidence, Prediction, Sentence, Sentiment, Span, Status};
+pub use reading::Reading;
+pub(crate) use scorer::Scorer;
+pub use settings::{NetworkSettings, Scoring};
+pub(crate) use trained::{Head, Trained};
 
 use crate::{
-    features::{LanguageScorer, Vocabulary},
+    features::{Acceptance, Language, LanguageScorer, Vocabulary},
+    labels::Labels,
     network::Network,
-    storage::{FormatError, Sections},
+    recipe::Recipe,
+    storage::{FormatError, KeyFilter, Sections},
     text::TextTables,
 };
 
@@ -34,29 +42,39 @@ pub struct OpenError {
     pub cause: FormatError,
 }
 
-/// Everything needed to score text. It is immutable: share one between threads, and give each
-/// thread an [`Analyzer`].
+/// Everything needed to score text: a network, or linear weights that were trained on a user's rows
+/// and may draw on one. It is immutable: share one between threads, and give each thread an [`Analyzer`].
 #[derive(Clone)]
 pub struct Model {
-    card: Card,
-    recipe: Recipe,
-    text: TextTables,
-    vocabulary: Vocabulary,
-    languages: LanguageScorer,
-    network: Network,
+    pub(crate) card: Card,
+    pub(crate) labels: Labels,
+    pub(crate) settings: NetworkSettings,
+    pub(crate) text: TextTables,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) languages: LanguageScorer,
+    pub(crate) network: Option<Network>,
+    /// The fingerprints of the texts that the network was trained on.
+    pub(crate) network_texts: Option<KeyFilter>,
+    pub(crate) trained: Option<Trained>,
 }
 
 impl Model {
-    /// Puts together parts that were made for one vocabulary.
+    /// Puts together a network and the parts that were made for its vocabulary.
     pub fn new(
         card: Card,
-        recipe: Recipe,
+        settings: NetworkSettings,
         text: TextTables,
         vocabulary: Vocabulary,
         languages: LanguageScorer,
         network: Network,
     ) -> Self {
-        Self { card, recipe, text, vocabulary, languages, network }
+        let (labels, network, network_texts) = (Labels::polarities(), Some(network), None);
+        Self { card, labels, settings, text, vocabulary, languages, network, network_texts, trained: None }
+    }
+
+    /// Gives its network the [`fingerprint`](crate::features::fingerprint)s of the texts that it was trained on.
+    pub fn remembering(self, texts: KeyFilter) -> Self {
+        Self { network_texts: Some(texts), ..self }
     }
 
     /// Opens and checks a model file.
@@ -76,27 +94,42 @@ impl Model {
     }
 
     fn load(sections: &Sections) -> Result<Self, FormatError> {
-        let network = Network::load(sections)?;
-        let recipe = toml::from_slice(&sections.array("recipe")?).ok().filter(Recipe::is_sound);
+        let (text, languages) = (TextTables::load(sections)?, LanguageScorer::load(sections)?);
+        let labels = if sections.has("labels") { sections.json("labels")? } else { Labels::polarities() };
+        let trained = sections.has("labels").then(|| Trained::load(sections, &text, &labels)).transpose()?;
+        let has_network = trained.as_ref().is_none_or(|trained| !trained.linear.layout.summary.is_empty());
+        let network = has_network.then(|| Network::load(sections)).transpose()?;
+        if network.as_ref().is_some_and(|network| network.id_count() != languages.id_count()) {
+            return Err(FormatError::Damaged("network"));
+        }
+        let settings = toml::from_slice(&sections.array("recipe")?).ok().filter(NetworkSettings::is_sound);
         Ok(Self {
-            card: serde_json::from_slice(&sections.array("card")?).map_err(|_| FormatError::Damaged("card"))?,
-            recipe: recipe.ok_or(FormatError::Damaged("recipe"))?,
-            text: TextTables::load(sections)?,
-            vocabulary: Vocabulary::load(sections, network.id_count())?,
-            languages: LanguageScorer::load(sections, network.id_count())?,
+            card: sections.json("card")?,
+            settings: settings.ok_or(FormatError::Damaged("recipe"))?,
+            vocabulary: Vocabulary::load(sections, languages.id_count())?,
+            network_texts: KeyFilter::load(sections, "network.texts")?,
+            labels,
+            text,
+            languages,
             network,
+            trained,
         })
     }
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut sections = Sections::default();
-        sections.set_array("card", &serde_json::to_vec(&self.card).expect("a card is plain data").into());
-        sections.set_array("recipe", &self.recipe.to_string().into_bytes().into());
+        sections.set_json("card", &self.card);
+        sections.set_array("recipe", &self.settings.to_string().into_bytes().into());
         self.text.store(&mut sections);
         self.vocabulary.store(&mut sections);
         self.languages.store(&mut sections);
-        self.network.store(&mut sections);
+        self.network.iter().for_each(|network| network.store(&mut sections));
+        self.network_texts.iter().for_each(|texts| texts.store(&mut sections, "network.texts"));
+        if let Some(trained) = &self.trained {
+            sections.set_json("labels", &self.labels);
+            trained.store(&mut sections);
+        }
         sections.to_bytes()
     }
 
@@ -105,9 +138,24 @@ impl Model {
         &self.card
     }
 
-    /// Its settings.
-    pub fn recipe(&self) -> &Recipe {
-        &self.recipe
+    /// What it predicts.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// The settings of its network; or for a trained model, of the one that it started from.
+    pub fn settings(&self) -> &NetworkSettings {
+        &self.settings
+    }
+
+    /// The recipe of a trained model, with every default spelt out.
+    pub fn recipe(&self) -> Option<&Recipe> {
+        self.trained.as_ref().map(|trained| &trained.recipe)
+    }
+
+    /// The columns that a trained model read, in the order in which it takes them.
+    pub fn fields(&self) -> &[String] {
+        self.trained.as_ref().map_or(&[], |trained| &trained.head.fields)
     }
 
     /// The tables with which it tokenises.
@@ -115,9 +163,34 @@ impl Model {
         &self.text
     }
 
-    /// How many words and symbols it knows.
-    pub fn word_count(&self) -> usize {
-        self.vocabulary.id_count() - Vocabulary::RESERVED
+    /// How many words and symbols it knows, or for a trained model how many terms.
+    pub fn term_count(&self) -> usize {
+        self.trained.as_ref().map_or(self.vocabulary.id_count() - Vocabulary::RESERVED, |trained| trained.linear.len())
+    }
+
+    /// The languages that it scores and has a code for.
+    pub fn languages(&self) -> Vec<Language> {
+        let built_in =
+            self.settings.languages.iter().zip(self.acceptance().classes).filter(|&(_, is)| is).map(|(&own, _)| own);
+        let named =
+            self.recipe().and_then(|recipe| recipe.language).filter(|own| !self.settings.languages.contains(own));
+        built_in.chain(named).collect()
+    }
+
+    /// Whether it was trained on, and so scores, languages that it cannot tell apart.
+    pub fn scores_other_languages(&self) -> bool {
+        self.acceptance().classes[self.settings.languages.len()..].contains(&true)
+    }
+
+    #[inline]
+    pub(crate) fn acceptance(&self) -> Acceptance {
+        let NetworkSettings { languages, scoring, .. } = &self.settings;
+        let built_in = || Acceptance {
+            classes: std::array::from_fn(|class| class < languages.len()),
+            margin: scoring.refusal_margin,
+            brevity_margin: scoring.brevity_margin,
+        };
+        self.trained.as_ref().map_or_else(built_in, |trained| trained.head.acceptance)
     }
 }
 

@@ -1,69 +1,80 @@
 //! What scoring returns. Numbers are rounded to four decimals, so every interface shows the same.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{fmt, ops::Range};
 
-use serde::{Deserialize, Serialize};
+use crate::{features::Language, labels::LabelSet, linear::Decision};
+
+/// Results are whole numbers of ten-thousandths.
+pub(super) const STEPS: f64 = 10_000.0;
+
+/// The nearest whole number of steps; never negative zero.
+#[inline]
+pub(super) fn in_steps(value: f64) -> f64 {
+    (value * STEPS + 0.5f64.copysign(value)) as i64 as f64
+}
 
 /// The result for one text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Prediction {
+pub struct Prediction<'m> {
     /// Whether it was scored, or why not.
     pub status: Status,
     /// Present exactly if the status is [`Status::Ok`].
-    pub sentiment: Option<Sentiment>,
-    /// Absent if the text was not scored, or has no letters to tell a language by.
+    pub sentiment: Option<Sentiment<'m>>,
+    /// Absent if the text was not scored, has no letters, or is in a language that the model has no code for.
     pub language: Option<Language>,
 }
 
-impl Prediction {
+impl<'m> Prediction<'m> {
     /// The result for a text that was not scored.
     pub fn unscored(status: Status) -> Self {
         Self { status, sentiment: None, language: None }
     }
 
-    /// The label, if the text was scored.
-    pub fn label(&self) -> Option<Label> {
-        self.sentiment.map(|sentiment| sentiment.label)
+    /// The label, if the text was scored: with the built-in model, `negative`, `neutral` or
+    /// `positive`. For a model that gives several, see [`Sentiment::labels`].
+    #[inline]
+    pub fn label(&self) -> Option<&'m str> {
+        self.sentiment?.labels().next()
     }
 
-    /// The score, if the text was scored.
+    /// The score, if the text was scored and the model's labels have an order.
+    #[inline]
     pub fn score(&self) -> Option<f64> {
-        self.sentiment.map(|sentiment| sentiment.score)
+        self.sentiment?.score
+    }
+
+    /// The confidence, if the text was scored.
+    #[inline]
+    pub fn confidence(&self) -> Option<f64> {
+        self.sentiment.map(|sentiment| sentiment.confidence)
     }
 }
 
 /// How a text's writer feels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Sentiment {
-    /// The likeliest class.
-    pub label: Label,
-    /// Direction and intensity, from -1 to 1: the expected place on a scale where a mild feeling
-    /// is ±0.5 and a strong one ±1.
-    pub score: f64,
-    /// The calibrated probability that the label is right.
+pub struct Sentiment<'m> {
+    names: &'m [String],
+    /// The chosen labels, as indexes into the model's.
+    pub chosen: LabelSet,
+    /// Direction and intensity, from -1 to 1: with the built-in model, a mild feeling is ±0.5 and a
+    /// strong one ±1. A regression model gives its predicted value, and labels with no order none.
+    pub score: Option<f64>,
+    /// The calibrated probability that the label is right; or with several, that they all are.
     pub confidence: f64,
 }
 
-/// A class of sentiment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Label {
-    /// Complaint, dislike or bad news.
-    Negative,
-    /// No opinion either way.
-    Neutral,
-    /// Praise, liking or good news.
-    Positive,
-}
+impl<'m> Sentiment<'m> {
+    #[inline]
+    pub(super) fn new(names: &'m [String], Decision { labels, score, confidence }: Decision) -> Self {
+        let rounded = |value| in_steps(value) / STEPS;
+        Self { names, chosen: labels, score: score.map(rounded), confidence: rounded(confidence) }
+    }
 
-impl Label {
-    /// Every label, in order.
-    pub const ALL: [Self; 3] = [Self::Negative, Self::Neutral, Self::Positive];
-
-    /// Its name in output.
-    pub fn as_str(self) -> &'static str {
-        ["negative", "neutral", "positive"][self as usize]
+    /// The chosen labels: one, unless the model is multi-label.
+    #[inline]
+    pub fn labels(self) -> impl Iterator<Item = &'m str> {
+        self.chosen.iter().filter_map(move |label| self.names.get(label)).map(String::as_str)
     }
 }
 
@@ -90,71 +101,23 @@ impl Status {
     }
 }
 
-/// An ISO 639-1 code. It parses in either case, and ignores a region as in `en-GB`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Language([u8; 2]);
-
-impl Language {
-    /// The code.
-    pub fn as_str(&self) -> &str {
-        str::from_utf8(&self.0).expect("a code is ASCII")
-    }
-}
-
-impl FromStr for Language {
-    type Err = String;
-
-    fn from_str(code: &str) -> Result<Self, String> {
-        match *code.as_bytes() {
-            [a, b] | [a, b, b'-' | b'_', ..] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => {
-                Ok(Self([a, b].map(|letter| letter.to_ascii_lowercase())))
-            }
-            _ => Err(format!("{code:?} is not a two-letter language code such as \"en\"")),
-        }
-    }
-}
-
-impl TryFrom<String> for Language {
-    type Error = String;
-
-    fn try_from(code: String) -> Result<Self, String> {
-        code.parse()
-    }
-}
-
-impl From<Language> for String {
-    fn from(language: Language) -> Self {
-        language.as_str().to_owned()
-    }
-}
-
-impl fmt::Debug for Language {
+impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.as_str().fmt(formatter)
+        formatter.pad(self.as_str())
     }
 }
-
-macro_rules! display_as_str {
-    ($($name:ty),*) => {$(
-        impl fmt::Display for $name {
-            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.pad(self.as_str())
-            }
-        }
-    )*};
-}
-display_as_str!(Label, Status, Language);
 
 /// A part of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Span<'t> {
+    /// Which of the text's fields it is in, from 0.
+    pub field: usize,
     /// The part, as it was typed.
     pub text: &'t str,
-    /// Where it is, in bytes.
+    /// Where it is in that field, in bytes.
     pub bytes: Range<usize>,
-    /// Where it is, in characters (Unicode scalar values).
+    /// Where it is in that field, in characters (Unicode scalar values).
     pub chars: Range<usize>,
 }
 
@@ -162,7 +125,8 @@ pub struct Span<'t> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Evidence<'t> {
-    /// The word, emoji or punctuation.
+    /// The word, emoji or punctuation. It is empty for a trained model's starting point: what it
+    /// says before it has read a word.
     pub span: Span<'t>,
     /// What it adds to the score, read in its context.
     pub contribution: f64,
@@ -171,9 +135,9 @@ pub struct Evidence<'t> {
 /// A sentence, scored as if it stood alone.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Sentence<'t> {
+pub struct Sentence<'m, 't> {
     /// The sentence.
     pub span: Span<'t>,
     /// Its result.
-    pub prediction: Prediction,
+    pub prediction: Prediction<'m>,
 }

@@ -16,7 +16,7 @@ pub(super) const SCALE_BITS: u32 = 14;
 const MAX_WEIGHT: i8 = 63;
 
 /// Unsigned, with zero at 128, since the CPUs' dot products take unsigned times signed bytes.
-pub(super) type State = [u8; WIDTH];
+pub(crate) type State = [u8; WIDTH];
 pub(super) const ZERO: State = [128; WIDTH];
 /// For each four inputs, and each output, those inputs' weights.
 pub(super) type Weights = [[[i8; 4]; WIDTH]; WIDTH / 4];

@@ -4,15 +4,17 @@
 mod kernels;
 mod layer;
 mod pool;
+mod summary;
 
 use fearless_simd::Level;
 
 pub use layer::WIDTH;
-pub(crate) use layer::{Layer, ONE, TAPS};
+pub(crate) use layer::{Layer, ONE, State, TAPS};
 pub use pool::{Pooled, Vote, sigmoid};
+pub(crate) use summary::{POLARITY, Passage, SUMMARY};
 
 use crate::storage::{Array, FormatError, Sections};
-use layer::{State, TILE, ZERO};
+use layer::{TILE, ZERO};
 
 /// The furthest that a convolution may reach to either side.
 pub const MAX_DILATION: usize = 16;
@@ -61,6 +63,19 @@ impl Network {
     /// Replaces `votes` with the vote of each of `words`, whose ids `id` gives.
     #[inline]
     pub fn vote<T>(&self, words: &[T], id: impl Fn(&T) -> u32, workspace: &mut Workspace, votes: &mut Vec<Vote>) {
+        self.read(words, id, workspace, votes, |_| {});
+    }
+
+    /// The same, and passes `keep` the words' last states, a run at a time.
+    #[inline]
+    pub(crate) fn read<T>(
+        &self,
+        words: &[T],
+        id: impl Fn(&T) -> u32,
+        workspace: &mut Workspace,
+        votes: &mut Vec<Vote>,
+        mut keep: impl FnMut(&[State]),
+    ) {
         votes.clear();
         let embeddings = &*self.embeddings;
         let reach = self.dilations.iter().sum::<u32>() as usize;
@@ -83,6 +98,7 @@ impl Network {
             let states = &input[MAX_DILATION + start - context.start..][..(end - start).next_multiple_of(TILE)];
             kernels::vote(workspace.level, &self.head[0], states, votes);
             votes.truncate(end);
+            keep(&states[..end - start]);
         }
     }
 

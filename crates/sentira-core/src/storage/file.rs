@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, io::Read};
 
 use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Array, KeyTable};
 
@@ -11,7 +12,8 @@ use super::{Array, KeyTable};
 pub const FORMAT_VERSION: u32 = 1;
 const MAGIC: [u8; 8] = *b"SENTIRA\0";
 const ALIGNMENT: usize = 64;
-const MAX_FILE_BYTES: u64 = 4 << 30;
+/// The largest model file: 4 GiB.
+pub const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// Why some bytes are not a usable model.
 #[derive(Debug, thiserror::Error)]
@@ -132,6 +134,21 @@ impl Sections {
         };
         bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
         bytes
+    }
+
+    /// Whether there is such a section.
+    pub fn has(&self, name: &'static str) -> bool {
+        self.0.contains_key(&padded(name))
+    }
+
+    /// A section of JSON.
+    pub fn json<T: DeserializeOwned>(&self, name: &'static str) -> Result<T, FormatError> {
+        serde_json::from_slice(&self.array(name)?).map_err(|_| FormatError::Damaged(name))
+    }
+
+    /// Stores a value as JSON.
+    pub fn set_json(&mut self, name: &'static str, value: &impl Serialize) {
+        self.set_array(name, &serde_json::to_vec(value).expect("a model is plain data").into());
     }
 
     /// A section as a non-empty array.

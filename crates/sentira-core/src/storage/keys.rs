@@ -12,7 +12,7 @@ const SPARE_BUCKETS: usize = 2;
 const OVERFLOWED: u32 = 1 << 31;
 
 /// The hash of some bytes. Model files store it, so it can never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(u64);
 
 impl Key {
@@ -32,6 +32,36 @@ impl Key {
             (bytes, len) = (&bytes[16..], len - 16);
         }
         Self(mix(state, load(bytes) & LOW_BYTES[len]))
+    }
+
+    /// Hashes a number.
+    #[inline]
+    pub const fn of_number(number: u64) -> Self {
+        Self(fold(number ^ 0x2d35_8dcc_aa6c_78a5, 0x8bb8_4b93_962e_acc9))
+    }
+
+    /// The key of this followed by `next`.
+    #[inline]
+    pub fn then(self, next: Self) -> Self {
+        Self(fold(self.0 ^ next.0.rotate_left(23), 0x4b33_a62e_d433_d4a3).wrapping_add(self.0))
+    }
+
+    /// A different key for each `step`, at the cost of one addition.
+    #[inline]
+    pub fn offset(self, step: u64) -> Self {
+        Self(self.0.wrapping_add(step.wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+    }
+
+    /// The key whose [`bits`](Self::bits) these are.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The hash as a number.
+    #[inline]
+    pub fn bits(self) -> u64 {
+        self.0
     }
 
     /// Spreads keys evenly over `0..buckets`.
@@ -78,11 +108,13 @@ fn load_short(bytes: &[u8]) -> u128 {
 }
 
 #[inline(always)]
+const fn fold(a: u64, b: u64) -> u64 {
+    let product = a as u128 * b as u128;
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline(always)]
 fn mix(state: u64, chunk: u128) -> u64 {
-    let fold = |a: u64, b: u64| {
-        let product = u128::from(a) * u128::from(b);
-        product as u64 ^ (product >> 64) as u64
-    };
     let mixed = fold(chunk as u64 ^ 0x2d35_8dcc_aa6c_78a5, (chunk >> 64) as u64 ^ state ^ 0x8bb8_4b93_962e_acc9);
     fold(mixed, 0x4b33_a62e_d433_d4a3)
 }
@@ -128,6 +160,33 @@ impl KeyTable {
         None
     }
 
+    /// Lays out entries whose keys all differ, about five to a bucket.
+    ///
+    /// # Panics
+    /// If a value is 2^30 or more.
+    pub fn of(entries: &[(Key, u32)]) -> Self {
+        assert!(entries.iter().all(|&(_, value)| value < 1 << 30), "a value does not fit a key table");
+        let buckets = (entries.len() / 5 + 1..).find_map(|homes| Self::lay_out(entries, homes));
+        Self { buckets: buckets.expect("some size fits").into() }
+    }
+
+    /// `None` if entries overflow past the end, or two would be mistaken for each other.
+    fn lay_out(entries: &[(Key, u32)], homes: usize) -> Option<Vec<Bucket>> {
+        let mut buckets = vec![Bucket::zeroed(); homes + SPARE_BUCKETS];
+        for &(key, value) in entries {
+            for index in key.bucket(homes).. {
+                let bucket =
+                    buckets.get_mut(index).filter(|bucket| !bucket.fingerprints.contains(&key.fingerprint()))?;
+                if let Some(slot) = bucket.values.iter().position(|&value| value == 0) {
+                    (bucket.fingerprints[slot], bucket.values[slot]) = (key.fingerprint(), value + 1);
+                    break;
+                }
+                bucket.values[0] |= OVERFLOWED;
+            }
+        }
+        Some(buckets)
+    }
+
     pub(super) fn new(buckets: Array<Bucket>) -> Option<Self> {
         (buckets.len() > SPARE_BUCKETS).then_some(Self { buckets })
     }
@@ -150,31 +209,9 @@ impl KeyTableBuilder {
         &mut self.entries[position].1
     }
 
-    /// Lays the entries out, about five to a bucket.
-    ///
-    /// # Panics
-    /// If a value is 2^30 or more.
+    /// Lays the entries out.
     pub fn build(&self) -> KeyTable {
-        assert!(self.entries.iter().all(|&(_, value)| value < 1 << 30), "a value does not fit a key table");
-        let buckets = (self.entries.len() / 5 + 1..).find_map(|homes| self.lay_out(homes));
-        KeyTable { buckets: buckets.expect("some size fits").into() }
-    }
-
-    /// `None` if entries overflow past the end, or two would be mistaken for each other.
-    fn lay_out(&self, homes: usize) -> Option<Vec<Bucket>> {
-        let mut buckets = vec![Bucket::zeroed(); homes + SPARE_BUCKETS];
-        for &(key, value) in &self.entries {
-            for index in key.bucket(homes).. {
-                let bucket =
-                    buckets.get_mut(index).filter(|bucket| !bucket.fingerprints.contains(&key.fingerprint()))?;
-                if let Some(slot) = bucket.values.iter().position(|&value| value == 0) {
-                    (bucket.fingerprints[slot], bucket.values[slot]) = (key.fingerprint(), value + 1);
-                    break;
-                }
-                bucket.values[0] |= OVERFLOWED;
-            }
-        }
-        Some(buckets)
+        KeyTable::of(&self.entries)
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod array;
 mod file;
+mod filter;
 mod keys;
 
 pub use array::Array;
-pub use file::{FORMAT_VERSION, FormatError, Sections};
+pub use file::{FORMAT_VERSION, FormatError, MAX_FILE_BYTES, Sections};
+pub use filter::KeyFilter;
 pub use keys::{Key, KeyTable, KeyTableBuilder};

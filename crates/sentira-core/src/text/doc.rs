@@ -82,6 +82,20 @@ impl Doc {
         self.tokens.get(index + 1).is_some_and(|next| next.start == self.tokens[index].end)
     }
 
+    /// A mark for the handle or link that was passed over before this token, or after the last one.
+    #[inline]
+    pub(crate) fn mark_before(&self, index: usize) -> &'static [u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.tokens[before].end as usize);
+        let gap =
+            &self.normal.bytes[start..self.tokens.get(index).map_or(self.normal.len, |token| token.start as usize)];
+        match gap.trim_ascii() {
+            [] | [b'<', ..] => b"",
+            gap if gap.contains(&b'@') => b"@ ",
+            gap if gap.starts_with(b"http") || gap.contains(&b'.') => "🔗 ".as_bytes(),
+            _ => b"",
+        }
+    }
+
     /// The bytes of `text`, which this was made from, that a non-empty run of tokens covers.
     pub fn span(&self, text: &str, tokens: Range<usize>) -> Range<usize> {
         let original = |offset| text.floor_char_boundary(self.normal.original_offset(offset));

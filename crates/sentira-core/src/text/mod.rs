@@ -6,6 +6,7 @@
 
 pub mod class;
 mod doc;
+mod fields;
 mod fold;
 mod lookalikes;
 mod markup;
@@ -16,6 +17,7 @@ mod tables;
 mod tokenizer;
 
 pub use doc::{Doc, Kind, MAX_TEXT_BYTES, Token};
+pub use fields::Fields;
 pub use tables::{Folding, Pattern, TextTables, TextTablesBuilder};
 
 impl TextTables {

@@ -30,14 +30,14 @@ enum Check {
 impl Case {
     /// `None`, a failure, if a text is refused.
     fn passes(&self, analyzer: &mut Analyzer) -> Option<bool> {
-        let own = analyzer.analyze(&self.text).sentiment?;
+        let own = analyzer.analyze(&self.text);
         Some(match &self.check {
             Check::Expect(label) => match label.strip_prefix("not-") {
-                Some(label) => own.label.as_str() != label,
-                None => own.label.as_str() == label,
+                Some(label) => own.label()? != label,
+                None => own.label()? == label,
             },
-            Check::SameAs(other) => own.label == analyzer.analyze(other).label()?,
-            Check::Above(other) => own.score > analyzer.analyze(other).score()?,
+            Check::SameAs(other) => own.label()? == analyzer.analyze(other).label()?,
+            Check::Above(other) => own.score()? > analyzer.analyze(other).score()?,
         })
     }
 }

@@ -4,8 +4,13 @@ mod accuracy;
 mod behaviour;
 mod languages;
 mod peers;
+mod race;
 mod speed;
+mod trained_accuracy;
+mod trained_speed;
 
 pub use accuracy::accuracy;
 pub use peers::vader;
 pub use speed::Speed;
+pub use trained_accuracy::trained_accuracy;
+pub use trained_speed::trained_speed;

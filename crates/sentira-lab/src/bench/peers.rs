@@ -36,16 +36,22 @@ pub fn tokenised(text: &str) -> String {
     spaced.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Trains fastText with bigrams and 16 dimensions, and returns the model's path.
-pub fn train_fasttext(rows: &[Row], stem: &Path) -> Result<PathBuf> {
+/// Writes fastText's training file, and returns the command that trains it with bigrams and 16 dimensions.
+pub fn fasttext_training(rows: &[Row], stem: &Path) -> Result<Command> {
     let input = stem.with_extension("train");
     fs::write(
         &input,
         rows.iter().map(|row| format!("__label__{} {}\n", row.label, tokenised(&row.text))).collect::<String>(),
     )?;
     let mut command = Command::new("fasttext");
-    command.args(["supervised", "-wordNgrams", "2", "-dim", "16", "-thread", "2", "-verbose", "0"]);
-    let status = command.arg("-input").arg(input).arg("-output").arg(stem).status();
+    command.args(["supervised", "-wordNgrams", "2", "-dim", "16", "-verbose", "0"]);
+    command.arg("-input").arg(input).arg("-output").arg(stem);
+    Ok(command)
+}
+
+/// Trains it, and returns the model's path.
+pub fn train_fasttext(rows: &[Row], stem: &Path) -> Result<PathBuf> {
+    let status = fasttext_training(rows, stem)?.args(["-thread", "2"]).status();
     ensure!(
         status.context("cannot run fasttext; install it, as with apt-get install fasttext")?.success(),
         "fasttext failed"

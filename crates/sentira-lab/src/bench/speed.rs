@@ -1,18 +1,20 @@
-//! Times whole processes side by side. Contenders take turns, and each is given its median.
+//! Times the built-in model.
 
 use std::{
-    ffi::OsStr,
     fs::{self, File},
     io::Write,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
-    time::{Duration, Instant},
+    process::Command,
+    time::Instant,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use sentira_core::model::{Analyzer, Model};
 
-use super::peers;
+use super::{
+    peers,
+    race::{command, median, peak_megabytes, race, write_lines},
+};
 use crate::data::{Data, Row};
 
 /// Inputs are repeated to at least this size, so that start-up is a small part of any time.
@@ -34,49 +36,14 @@ const INPUTS: [(&str, &[&str], &str, bool); 7] = [
 pub struct Speed {
     /// The program to time.
     #[arg(long, default_value = "target/release/sentira")]
-    sentira: PathBuf,
+    pub(super) sentira: PathBuf,
     /// How often each contender runs.
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
-    runs: u32,
-}
-
-fn command(program: impl AsRef<OsStr>, arguments: &[&dyn AsRef<OsStr>]) -> Command {
-    let mut command = Command::new(program);
-    command.args(arguments);
-    command
-}
-
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
-}
-
-/// Each command's median seconds, with its results written to a file.
-fn race<const N: usize>(mut commands: [Command; N], runs: u32, folder: &Path) -> Result<[f64; N]> {
-    let mut seconds = [const { Vec::new() }; N];
-    for _ in 0..runs {
-        for (command, seconds) in commands.iter_mut().zip(&mut seconds) {
-            command.stdout(tempfile::tempfile_in(folder)?);
-            let started = Instant::now();
-            let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
-            seconds.push(started.elapsed().as_secs_f64());
-            ensure!(status.success(), "{command:?} failed");
-            command.stdout(Stdio::null());
-        }
-    }
-    Ok(seconds.map(median))
-}
-
-fn write_lines(path: PathBuf, lines: impl Iterator<Item = String>) -> Result<PathBuf> {
-    let mut file = File::create(&path)?;
-    file.write_all(lines.map(|line| line + "\n").collect::<String>().as_bytes())?;
-    // Or the system would be writing it out during the race.
-    file.sync_all()?;
-    Ok(path)
+    pub(super) runs: u32,
 }
 
 impl Speed {
-    fn analyze(&self, input: &Path, threads: &str, flags: &[&str]) -> Command {
+    pub(super) fn analyze(&self, input: &Path, threads: &str, flags: &[&str]) -> Command {
         let mut command = command(&self.sentira, &[&"analyze", &input, &"--quiet", &"--threads", &threads]);
         command.args(flags);
         command
@@ -133,7 +100,7 @@ impl Speed {
         println!("One text, start to exit: {:.1} ms", 1000.0 * start_up);
         println!(
             "Peak memory on a 2 GiB file, two threads: {:.0} MB",
-            self.peak_megabytes(&folder.join("tweets.txt"))?
+            self.peak_on_large_file(&folder.join("tweets.txt"))?
         );
         Ok(())
     }
@@ -174,22 +141,10 @@ impl Speed {
         Ok(())
     }
 
-    /// Linux's high-water mark of resident memory, read until the process ends.
-    fn peak_megabytes(&self, tweets: &Path) -> Result<f64> {
+    fn peak_on_large_file(&self, tweets: &Path) -> Result<f64> {
         let (bytes, large) = (fs::read(tweets)?, tweets.with_file_name("large.txt"));
         let mut file = File::create(&large)?;
         (0..LARGE_FILE_BYTES.div_ceil(bytes.len())).try_for_each(|_| file.write_all(&bytes))?;
-        let mut child = self.analyze(&large, "2", &[]).stdout(Stdio::null()).spawn()?;
-        let mut kibibytes = None;
-        while child.try_wait()?.is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let peak = status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
-            kibibytes = peak.or(kibibytes);
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        ensure!(child.wait()?.success(), "sentira failed on the large file");
-        Ok(kibibytes.context("memory is measured on Linux only")? * 1024.0 / 1e6)
+        peak_megabytes(self.analyze(&large, "2", &[]))
     }
 }

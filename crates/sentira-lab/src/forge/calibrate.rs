@@ -3,13 +3,13 @@
 use anyhow::Result;
 use sentira_core::{
     evaluate::confidence_loss,
-    model::{Model, Recipe},
+    model::{Model, NetworkSettings},
 };
 
 use crate::data::{Data, IN_DOMAIN, Split, UNSEEN, outcomes};
 
 /// The recipe with the temperatures under which confidence best predicts being right.
-pub fn fit(recipe: &Recipe, data: &Data, model: impl Fn(Recipe) -> Model) -> Result<Recipe> {
+pub fn fit(recipe: &NetworkSettings, data: &Data, model: impl Fn(NetworkSettings) -> Model) -> Result<NetworkSettings> {
     let mut temperatures = Vec::new();
     for language in &recipe.languages {
         let mut rows = Vec::new();
@@ -18,10 +18,17 @@ pub fn fit(recipe: &Recipe, data: &Data, model: impl Fn(Recipe) -> Model) -> Res
         }
         let costed = (14..=32).map(|step| {
             let temperature = f64::from(step) / 20.0;
-            let model = model(Recipe { temperatures: vec![temperature; recipe.languages.len()], ..recipe.clone() });
-            (confidence_loss(&outcomes(&model, &rows)), temperature)
+            let model =
+                model(NetworkSettings { temperatures: vec![temperature; recipe.languages.len()], ..recipe.clone() });
+            Ok((confidence_loss(&outcomes(&model, &rows)?), temperature))
         });
-        temperatures.extend(costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, temperature)| temperature));
+        temperatures.extend(
+            costed
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, temperature)| temperature),
+        );
     }
-    Ok(Recipe { temperatures, ..recipe.clone() })
+    Ok(NetworkSettings { temperatures, ..recipe.clone() })
 }

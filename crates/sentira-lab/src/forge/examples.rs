@@ -4,9 +4,8 @@ use std::{fs, path::Path};
 
 use anyhow::{Context, Result};
 use sentira_core::{
-    features::{Unit, Units, Vocabulary, language_features},
+    features::{Language, Unit, Units, Vocabulary, language_features},
     learn::{Example, LanguageExample},
-    model::Language,
     text::{Doc, TextTables},
 };
 use serde::Deserialize;

@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod examples;
+mod remember;
 mod tables;
 mod words;
 
@@ -15,11 +16,12 @@ use anyhow::{Context, Result};
 use sentira_core::{
     features::Vocabulary,
     learn::{train_language_scorer, train_network},
-    model::{Card, Model, Recipe},
+    model::{Card, Model, NetworkSettings},
 };
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::data::Data;
+pub use remember::remember;
 
 #[derive(clap::Args)]
 pub struct Folders {
@@ -38,7 +40,7 @@ struct Settings {
     card: Card,
     vocabulary: BTreeMap<String, usize>,
     weights: examples::Weights,
-    recipe: Recipe,
+    recipe: NetworkSettings,
 }
 
 fn read_text(path: &Path) -> Result<String> {

@@ -2,13 +2,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::prediction::Language;
-use crate::{features::LANGUAGE_CLASSES, learn::TrainingSettings};
+use crate::{
+    features::{LANGUAGE_CLASSES, Language},
+    learn::TrainingSettings,
+};
 
-/// Every setting of a model. It displays as TOML.
+/// Every setting of a built-in model. It displays as TOML.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Recipe {
+pub struct NetworkSettings {
     /// The languages that it scores.
     pub languages: Vec<Language>,
     /// For each language, what the logits are divided by so that confidence matches accuracy.
@@ -34,7 +36,7 @@ pub struct Scoring {
     pub emphasis: f64,
 }
 
-impl Recipe {
+impl NetworkSettings {
     pub(super) fn is_sound(&self) -> bool {
         let Scoring { refusal_margin, brevity_margin, neutral_bias, emphasis } = self.scoring;
         (1..=LANGUAGE_CLASSES).contains(&self.languages.len())
@@ -44,7 +46,7 @@ impl Recipe {
     }
 }
 
-impl fmt::Display for Recipe {
+impl fmt::Display for NetworkSettings {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&toml::to_string(self).map_err(|_| fmt::Error)?)
     }

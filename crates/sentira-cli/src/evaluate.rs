@@ -1,0 +1,181 @@
+//! `sentira evaluate`.
+
+use anyhow::{Result, ensure};
+use sentira::{
+    Dataset, Groups, TrainError, Trainer,
+    evaluate::{Measures, Overlap, Report, by_sign, majority, predict, predict_in},
+    experiment::{Assessment, DomainTable, cross_validate},
+};
+use serde_json::json;
+
+use crate::{
+    figures::{Contender, comparison, details, domains, refusals, warn_of_overlap},
+    labelled::Labelled,
+    print::{self, counted, excerpt, note},
+    recipes::{Changes, default_name},
+    scoring::{Scoring, open_model},
+};
+
+const USUAL_FOLDS: u16 = 5;
+
+#[derive(clap::Args)]
+#[command(group(
+    clap::ArgGroup::new("cross")
+        .args(["recipe", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "seed"])
+        .multiple(true)
+        .conflicts_with_all(["model", "lang"])
+))]
+pub struct Arguments {
+    #[command(flatten)]
+    scoring: Scoring,
+    /// Cross-validate this recipe instead of measuring a model; give it again to compare several
+    #[arg(long, value_name = "NAME|FILE", value_delimiter = ',')]
+    recipe: Vec<String>,
+    /// Cross-validate in this many folds [default: 5]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..=1000))]
+    folds: Option<u16>,
+    /// Also train on each value of this column and test on each
+    #[arg(long, value_name = "COL")]
+    domain: Option<String>,
+    #[command(flatten)]
+    rows: Labelled,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { recipe, folds, domain, rows, changes, .. } = arguments;
+    let trains = !recipe.is_empty()
+        || folds.is_some()
+        || domain.is_some()
+        || rows.entity.is_some()
+        || *changes != Changes::default();
+    if trains { of_recipes(arguments) } else { of_model(arguments) }
+}
+
+fn of_model(Arguments { scoring, rows, .. }: &Arguments) -> Result<()> {
+    let model = open_model(scoring.model.as_deref())?;
+    scoring.analyzer(&model)?;
+    let (dataset, _) = rows.open(model.fields(), None)?.read(|fields, cells| {
+        Dataset::with_labels(
+            fields,
+            cells,
+            model.labels().over_ratings(cells).unwrap_or_else(|| model.labels().clone()),
+        )
+    })?;
+    let list = |names: &[String]| {
+        names.iter().take(20).map(|name| format!("{:?}", excerpt(name, 40))).collect::<Vec<_>>().join(", ")
+    };
+    let (unknown, known) = (list(&dataset.unknown_labels), list(model.labels().names()));
+    ensure!(
+        dataset.label_counts(&dataset.rows()).iter().take(model.labels().names().len()).any(|&count| count > 0),
+        "{}: the model knows none of its labels ({unknown}), only {known}; check --label, or train a model on these",
+        rows.input.name()
+    );
+    if !unknown.is_empty() {
+        note(format!(
+            "warning: the model does not know the labels {unknown}, so their rows count as wrong; it knows {known}"
+        ));
+    }
+
+    let all = dataset.rows();
+    let outcomes = rows.work("scoring", || match scoring.lang {
+        Some(language) => predict_in(language, &model, &dataset, &all),
+        None => Ok(predict(&model, &dataset, &all)),
+    })?;
+    let (report, overlap) = (Report::new(&dataset, &outcomes), Overlap::of(&model, &outcomes));
+    warn_of_overlap(overlap.trained, report.rows, "the model's");
+    warn_of_overlap(overlap.builtin, report.rows, "the built-in model's");
+    let majority = Measures::of(&majority(&dataset, &outcomes));
+    let signed = by_sign(&dataset, &outcomes).map(|outcomes| Measures::of(&outcomes));
+    if rows.json {
+        let more = json!({
+            "majority": majority, "by_sign": signed, "seen_by_model": overlap.trained, "seen_by_builtin": overlap.builtin,
+            "unknown_labels": dataset.unknown_labels, "unlabelled": dataset.unlabelled,
+        });
+        return print::json(&report, more);
+    }
+    let signed = signed.as_ref().map(|own| Contender::baseline("by the score's sign", own));
+    let contenders = [
+        Some(Contender::measured("the model", &report)),
+        signed,
+        Some(Contender::baseline("majority baseline", &majority)),
+    ];
+    let table = comparison(contenders.into_iter().flatten(), dataset.labels.task());
+    let rows = counted(report.rows, "row");
+    Ok(print::result(&format!(
+        "Measured on {rows}, with 95% intervals\n{table}{}\n{}",
+        refusals(&report),
+        details(&report)
+    ))?)
+}
+
+/// What cross-validation found of one recipe.
+#[derive(serde::Serialize)]
+struct Finding<'a> {
+    recipe: &'a str,
+    #[serde(flatten)]
+    assessment: Assessment,
+    domains: Option<DomainTable>,
+}
+
+fn of_recipes(Arguments { recipe, folds, domain, rows, changes, .. }: &Arguments) -> Result<()> {
+    let mut names: Vec<_> = recipe.iter().map(String::as_str).collect();
+    names.extend(names.is_empty().then_some(default_name(rows.entity.is_some())));
+    let recipes =
+        names.iter().map(|&name| changes.recipe(Some(name), rows.entity.is_some())).collect::<Result<Vec<_>>>()?;
+    let mut datasets = Vec::new();
+    let (first, domain_cells) = rows.open(&[], domain.as_ref())?.read(|fields, cells| {
+        // Recipes may read the labels differently: one as classes, and one by regression.
+        let own = |recipe: &sentira::Recipe| Dataset::new(fields.clone(), cells, recipe.label_options());
+        datasets = recipes[1..].iter().map(own).collect::<Result<_, _>>()?;
+        Dataset::new(fields, cells, recipes[0].label_options())
+    })?;
+    ensure!(
+        datasets.iter().all(|own| own.labels.names() == first.labels.names()),
+        "the recipes group the labels differently, so their figures could not be compared; evaluate them one at a time"
+    );
+    datasets.iter_mut().for_each(|own| own.entities.clone_from(&first.entities));
+    let groups: Option<Groups> = domain_cells.map(|cells| first.domains(&cells));
+
+    let folds = usize::from(folds.unwrap_or(USUAL_FOLDS));
+    let findings = rows.work("cross-validating", || {
+        let (builtin, mut splits) = (sentira::builtin(), Vec::new());
+        let findings =
+            [&first].into_iter().chain(&datasets).zip(&recipes).zip(names).map(|((dataset, recipe), name)| {
+                let trainer = Trainer::new(builtin, dataset, recipe)?;
+                // Every recipe gets the same folds.
+                if splits.is_empty() {
+                    splits = trainer.folds(folds)?;
+                }
+                let domains = groups.as_ref().map(|groups| DomainTable::new(&trainer, groups, &splits)).transpose()?;
+                Ok(Finding {
+                    recipe: name,
+                    assessment: Assessment::new(builtin, dataset, &cross_validate(&trainer, &splits)),
+                    domains,
+                })
+            });
+        findings.collect::<Result<Vec<_>, TrainError>>()
+    })?;
+    let shared = &findings[0].assessment;
+    if recipes.iter().any(sentira::Recipe::uses_builtin) {
+        warn_of_overlap(shared.seen_by_builtin, shared.report.rows, "the built-in model's");
+    }
+    if rows.json {
+        let more = json!({ "folds": folds, "unlabelled": first.unlabelled, "recipes": findings });
+        return print::json(&findings[0], more);
+    }
+    let contenders = findings.iter().map(|own| Contender::measured(own.recipe, &own.assessment.report));
+    let table = comparison(contenders.chain(Contender::baselines(shared)), first.labels.task());
+    let kept = if first.entities.is_some() { "each entity and each text" } else { "each text" };
+    let mut out = format!(
+        "Measured on {} in {folds} folds, with {kept} on one side only, and 95% intervals\n{table}",
+        counted(shared.report.rows, "row")
+    );
+    for Finding { recipe, assessment, domains: table } in &findings {
+        let table = table.as_ref().map(domains).unwrap_or_default();
+        out +=
+            &format!("\nThe recipe {recipe}\n{}{}{table}", refusals(&assessment.report), details(&assessment.report));
+    }
+    Ok(print::result(&out)?)
+}

@@ -1,0 +1,74 @@
+//! The options of every command that reads a table.
+
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use sentira_io::{Format, OtherColumn, ReadOptions, Table};
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A .txt (one text a line), .csv, .tsv or .jsonl file, perhaps with .gz; none or - is standard input
+    file: Option<PathBuf>,
+    /// The text column's name or number, where it is not evident; or several, such as title,pros,cons
+    #[arg(long, value_name = "COL")]
+    text: Vec<String>,
+    /// Carry on past a row that cannot be read, and count it
+    #[arg(long, help_heading = "Running")]
+    pub keep_going: bool,
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
+    threads: Option<u16>,
+    /// Print no progress and no counts
+    #[arg(short, long, help_heading = "Running")]
+    pub quiet: bool,
+
+    /// The input's format, whatever its extension: txt, csv, tsv or jsonl
+    #[arg(long, help_heading = "Formats")]
+    format: Option<Format>,
+    /// The input's encoding, if it is not UTF-8 and has no byte-order mark, such as windows-1252
+    #[arg(long, help_heading = "Formats")]
+    encoding: Option<String>,
+    /// The first row of the CSV or TSV is data
+    #[arg(long, help_heading = "Formats")]
+    no_header: bool,
+}
+
+/// `None` for standard input or output.
+pub fn real_path(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|&path| path != Path::new("-"))
+}
+
+impl Input {
+    /// `fields` are the columns that a model was trained on.
+    pub fn open(&self, fields: &[String], others: &[OtherColumn]) -> Result<Table> {
+        let options = ReadOptions {
+            format: self.format,
+            text: self.text.clone(),
+            usual_text: fields.to_vec(),
+            others: others.to_vec(),
+            encoding: self.encoding.clone(),
+            no_header: self.no_header,
+        };
+        let table = Table::open(real_path(self.file.as_deref()), &options)?;
+        let named = table.text_columns().len();
+        anyhow::ensure!(
+            self.text.is_empty() || fields.len() < 2 || named == fields.len(),
+            "the model reads {} text columns ({}), and --text names {named}; name one for each, in that order",
+            fields.len(),
+            fields.join(", ")
+        );
+        Ok(table)
+    }
+
+    pub fn name(&self) -> String {
+        real_path(self.file.as_deref()).map_or("standard input".to_owned(), |path| path.display().to_string())
+    }
+
+    pub fn threads(&self) -> NonZeroUsize {
+        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        self.threads.and_then(|threads| NonZeroUsize::new(threads.into())).unwrap_or_else(cores)
+    }
+}

@@ -1,0 +1,123 @@
+//! The options of every command that reads labelled rows.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use sentira::{Column, Dataset, LabelError, Task};
+use sentira_io::{OtherColumn, Table};
+
+use crate::{
+    input::Input,
+    print::{counted, note},
+};
+
+const NAMES_LISTED: usize = 12;
+
+#[derive(clap::Args)]
+pub struct Labelled {
+    #[command(flatten)]
+    pub input: Input,
+    /// The column of labels, ratings, or lists of labels
+    #[arg(long, value_name = "COL")]
+    label: String,
+    /// The column that says what each row is about, such as a product
+    #[arg(long, value_name = "COL")]
+    pub entity: Option<String>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// A table that is open, and not yet read.
+pub struct Source<'a> {
+    options: &'a Labelled,
+    pub table: Table,
+    others: Vec<OtherColumn>,
+}
+
+impl Labelled {
+    /// `fields` are the columns that a model was trained on.
+    pub fn open(&self, fields: &[String], domain: Option<&String>) -> Result<Source<'_>> {
+        let named = [(Some(&self.label), "--label"), (self.entity.as_ref(), "--entity"), (domain, "--domain")];
+        let others: Vec<_> =
+            named.into_iter().filter_map(|(name, flag)| Some(OtherColumn { name: name?.clone(), flag })).collect();
+        Ok(Source { options: self, table: self.input.open(fields, &others)?, others })
+    }
+
+    /// Does the work on `--threads` threads, and meanwhile shows a terminal that it is going on.
+    pub fn work<T: Send, E>(&self, doing: &'static str, work: impl FnOnce() -> Result<T, E> + Send) -> Result<T>
+    where
+        E: std::error::Error + Send + Sync + 'static,
+    {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.input.threads().get()).build();
+        let pool = pool.context("cannot start the threads; ask for fewer with --threads")?;
+        let bar = if self.input.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        bar.set_style(ProgressStyle::with_template("{msg} ({elapsed})")?);
+        bar.set_message(doing);
+        bar.enable_steady_tick(Duration::from_millis(250));
+        let done = pool.install(work);
+        bar.finish_and_clear();
+        done.with_context(|| self.input.name())
+    }
+}
+
+impl Source<'_> {
+    /// Reads the rows, makes a data set of the text columns and the label's cells, and says what it
+    /// holds. Also returns the domain's cells, if there is one.
+    pub fn read(
+        self,
+        make: impl FnOnce(Vec<Column>, &[String]) -> Result<Dataset, LabelError>,
+    ) -> Result<(Dataset, Option<Vec<String>>)> {
+        let Labelled { input, label, entity, .. } = self.options;
+        let (names, title_rows) = (self.table.text_columns(), self.table.title_rows());
+        let loaded = self.table.load(&self.others, input.keep_going)?;
+        let fields = names.into_iter().zip(loaded.texts).map(|(name, cells)| Column { name, cells }).collect();
+        let mut others = loaded.others.into_iter();
+        let labels = others.next().unwrap_or_default();
+        let mut dataset = make(fields, &labels).with_context(|| format!("{}, column {label:?}", input.name()))?;
+        anyhow::ensure!(!dataset.targets.is_empty(), "{}: no row has a label in the column {label:?}", input.name());
+        if let Some(cells) = entity.as_ref().and_then(|_| others.next()) {
+            dataset = dataset.with_entities(&cells);
+        }
+        if !input.quiet {
+            note(describe(&dataset));
+            let bad = loaded.bad_rows.len();
+            let left_out = [
+                (title_rows, "above the header"),
+                (dataset.unlabelled - bad, "with no label"),
+                (bad, "that could not be read"),
+            ];
+            for (count, reason) in left_out.into_iter().filter(|&(count, _)| count > 0) {
+                note(format!("  skipped: {} {reason}", counted(count, "row")));
+            }
+            loaded.bad_rows.iter().take(5).for_each(|bad| note(format!("  bad row: {bad}")));
+        }
+        dataset.unlabelled -= loaded.bad_rows.len();
+        Ok((dataset, others.next()))
+    }
+}
+
+fn describe(dataset: &Dataset) -> String {
+    let (labels, names) = (&dataset.labels, dataset.label_names());
+    let fields: Vec<_> = dataset.fields.iter().map(|field| format!("{:?}", field.name)).collect();
+    let counts = names.iter().zip(dataset.label_counts(&dataset.rows()));
+    let mut listed: Vec<_> = counts.map(|(name, count)| format!("{name} ({count})")).take(NAMES_LISTED).collect();
+    listed.extend((names.len() > NAMES_LISTED).then(|| format!("and {} more", names.len() - NAMES_LISTED)));
+    let task = match (labels.task(), labels.places()) {
+        (Task::Regression, _) => "regression",
+        (Task::MultiLabel, _) => "multi-label",
+        (Task::Classes, Some(_)) => "classes, lowest first",
+        (Task::Classes, None) => "classes",
+    };
+    let rows = counted(dataset.targets.len(), "labelled row");
+    let mut text = format!("{rows} of {}\n  {task}: {}", fields.join(", "), listed.join(", "));
+    if let Some(scale) = labels.scale().filter(|scale| scale.banded) {
+        let cuts: Vec<_> = scale.cuts.iter().map(|cut| format!("{cut:.2}")).collect();
+        text += &format!("\n  ratings from {} to {} are cut into those at {}", scale.low, scale.high, cuts.join(", "));
+        if let [_] = cuts[..] {
+            text += "; one on the cut has no label";
+        }
+    }
+    text
+}

@@ -1,0 +1,68 @@
+//! Writes for people to read. Users' text never reaches a terminal raw.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use indicatif::HumanCount;
+use sentira_io::printable;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+/// Writes a result to standard output.
+pub fn result(text: &str) -> io::Result<()> {
+    io::stdout().write_all(printable(text).as_bytes())
+}
+
+/// The same for the members of two JSON objects, as one.
+pub fn json(figures: &impl Serialize, more: serde_json::Value) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    struct Both<'a, T> {
+        #[serde(flatten)]
+        figures: &'a T,
+        #[serde(flatten)]
+        more: serde_json::Value,
+    }
+    Ok(result(&(serde_json::to_string_pretty(&Both { figures, more })? + "\n"))?)
+}
+
+/// Writes a line to standard error. If that has been closed, the work is still worth finishing.
+pub fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}", 100.0 * share)
+}
+
+/// A text on one line, cut to this many characters.
+pub fn excerpt(text: &str, length: usize) -> String {
+    let mut letters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let start: String = letters.by_ref().take(length).collect();
+    start + letters.next().map_or("", |_| "…")
+}
+
+/// Lines up cells. Columns for which `is_text` holds go to the left, and the rest to the right.
+pub fn columns(rows: &[Vec<String>], is_text: impl Fn(usize) -> bool) -> String {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
+    let widths: Vec<_> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
+            if is_text(column) { format!("  {cell}{padding}") } else { format!("  {padding}{cell}") }
+        });
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// A row of a table, from its first cell and the rest.
+pub fn row(first: impl Display, rest: impl IntoIterator<Item = impl Display>) -> Vec<String> {
+    [first.to_string()].into_iter().chain(rest.into_iter().map(|cell| cell.to_string())).collect()
+}

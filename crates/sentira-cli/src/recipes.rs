@@ -1,0 +1,90 @@
+//! Finds a recipe, and applies the options that change it.
+
+use std::{fs::File, io::Read, path::Path};
+
+use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sentira::{Balance, FormatError, Model, Recipe, Task};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+const MAX_RECIPE_BYTES: u64 = 1 << 20;
+
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Training")]
+pub struct Changes {
+    /// Use these rows alone, and none of the built-in model's knowledge
+    #[arg(long)]
+    from_scratch: bool,
+    /// What to predict [default: inferred from the labels]
+    #[arg(long, value_parser = one_of::<Task>(&["classes", "multi-label", "regression"]))]
+    task: Option<Task>,
+    /// Group ratings into this many classes
+    #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["2", "3", "5"]).try_map(|count| count.parse::<usize>()))]
+    classes: Option<usize>,
+    /// The labels from lowest to highest, which gives them a score
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', allow_hyphen_values = true)]
+    order: Vec<String>,
+    /// What to do about classes of different sizes
+    #[arg(long, value_parser = one_of::<Balance>(&["none", "weights", "sample", "thresholds"]))]
+    balance: Option<Balance>,
+    /// More words that negate, for a language that is not built in
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    negators: Vec<String>,
+    /// Decides the folds, and the order in which rows are visited [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+}
+
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names.iter().copied())
+        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
+}
+
+impl Changes {
+    /// The named recipe, or the default one, with these changes.
+    pub fn recipe(&self, name: Option<&str>, has_entities: bool) -> Result<Recipe> {
+        let name = name.unwrap_or(default_name(has_entities));
+        let mut recipe = find(name)?;
+        recipe.task = self.task.or(recipe.task);
+        recipe.classes = self.classes.or(recipe.classes);
+        recipe.balance = self.balance.unwrap_or(recipe.balance);
+        recipe.seed = self.seed.map_or(recipe.seed, u64::from);
+        recipe.negators.extend_from_slice(&self.negators);
+        if !self.order.is_empty() {
+            recipe.order.clone_from(&self.order);
+        }
+        let recipe = if self.from_scratch { recipe.from_scratch() } else { recipe };
+        recipe.check().with_context(|| format!("cannot use the recipe {name} with --from-scratch"))?;
+        Ok(recipe)
+    }
+}
+
+pub fn default_name(has_entities: bool) -> &'static str {
+    if has_entities { "default-entity" } else { "default" }
+}
+
+/// A built-in recipe, or the one in a TOML file or a trained model.
+pub fn find(name: &str) -> Result<Recipe> {
+    if let Some(recipe) = sentira::recipe(name) {
+        return Ok(recipe);
+    }
+    if !Path::new(name).exists() {
+        let recipes = sentira::recipes();
+        let nearest = sentira::nearest(name, recipes.iter().map(|(name, _)| name.as_str()));
+        let remedy =
+            nearest.map_or("`sentira info` lists them".to_owned(), |nearest| format!("did you mean {nearest}?"));
+        bail!("{name} is neither a file nor a built-in recipe; {remedy}");
+    }
+    let read = || {
+        let mut bytes = Vec::new();
+        File::open(name)?.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes)?;
+        if !matches!(Model::read(&bytes[..]), Err(FormatError::Foreign)) {
+            return Model::open(name)?.recipe().cloned().context("it is a model that no recipe trained");
+        }
+        anyhow::ensure!(bytes.len() as u64 <= MAX_RECIPE_BYTES, "it is over the limit of 1 MiB; check the path");
+        Ok(sentira_io::decode(&bytes).context("it is not UTF-8 text; save it as UTF-8")?.parse()?)
+    };
+    read().with_context(|| format!("cannot use the recipe {name}"))
+}

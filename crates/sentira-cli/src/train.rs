@@ -1,0 +1,86 @@
+//! `sentira train`.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use anyhow::{Result, ensure};
+use indicatif::DecimalBytes;
+use sentira::{Dataset, Language, MAX_FILE_BYTES};
+use sentira_io::Output;
+
+use crate::{
+    figures::{Contender, comparison, refusals, warn_of_overlap},
+    labelled::Labelled,
+    output::{check_differs, remove_if_interrupted},
+    print::{self, counted, note},
+    recipes::Changes,
+};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The model file to write, which appears only when complete
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// A built-in recipe or a TOML file; `sentira info` lists the built-in ones
+    #[arg(long, value_name = "NAME|FILE")]
+    recipe: Option<String>,
+    /// The code that the model reports for the rows' language, if that is not built in
+    #[arg(long, value_name = "ISO")]
+    lang: Option<Language>,
+    #[command(flatten)]
+    rows: Labelled,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (started, Arguments { output: path, rows, .. }) = (Instant::now(), arguments);
+    ensure!(path != Path::new("-"), "a model cannot go to standard output; give -o a file name");
+    let mut recipe = arguments.changes.recipe(arguments.recipe.as_deref(), rows.entity.is_some())?;
+    recipe.language = arguments.lang.or(recipe.language);
+    check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
+    let source = rows.open(&[], None)?;
+    let output = Output::create_file(path, &source.table)?;
+    remove_if_interrupted(&output);
+    let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
+
+    let (model, assessment) = rows.work("training", || sentira::train(&dataset, &recipe))?;
+    let bytes = model.to_bytes();
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "the model would be over the limit of 4 GiB; raise min_rows in its recipe"
+    );
+    output.save(&bytes)?;
+
+    let learnt = model.card().training.as_ref().map_or(0, |training| training.rows);
+    if !rows.input.quiet {
+        if learnt < dataset.targets.len() {
+            note(format!("  skipped: {} with no text", counted(dataset.targets.len() - learnt, "row")));
+        }
+        note(format!(
+            "wrote {} ({}) in {:.2} s",
+            path.display(),
+            DecimalBytes(bytes.len() as u64),
+            started.elapsed().as_secs_f64()
+        ));
+    }
+    if recipe.uses_builtin() {
+        warn_of_overlap(assessment.seen_by_builtin, assessment.report.rows, "the built-in model's");
+    }
+    if rows.json {
+        return print::json(
+            &assessment,
+            serde_json::json!({ "trained_rows": learnt, "unlabelled": dataset.unlabelled }),
+        );
+    }
+    let contenders =
+        [Contender::measured("this recipe", &assessment.report)].into_iter().chain(Contender::baselines(&assessment));
+    Ok(print::result(&format!(
+        "Measured on {} held out from training and from the choice of settings, with 95% intervals\n{}{}",
+        counted(assessment.report.rows, "row"),
+        comparison(contenders, dataset.labels.task()),
+        refusals(&assessment.report)
+    ))?)
+}

@@ -1,0 +1,63 @@
+//! What a trained model has to beat.
+
+use super::{Outcome, predict};
+use crate::{
+    dataset::Dataset,
+    labels::{LabelSet, Task},
+    linear::Decision,
+    model::Model,
+};
+
+impl Outcome {
+    /// The same row with another label, and a place from -1 to 1 for its score.
+    fn instead(&self, dataset: &Dataset, label: usize, place: Option<f64>) -> Self {
+        let scale = dataset.labels.scale().filter(|_| dataset.labels.task() == Task::Regression);
+        let score = place.map(|place| scale.map_or(place, |scale| scale.value(place)));
+        Self::new(
+            dataset,
+            self.row,
+            (self.fingerprint, self.tokens),
+            Some(Decision { labels: LabelSet::of(label), score, confidence: self.confidence }),
+        )
+    }
+}
+
+/// The same rows, all given the data set's commonest label and its mean rating.
+pub fn majority(dataset: &Dataset, outcomes: &[Outcome]) -> Vec<Outcome> {
+    let counts = dataset.label_counts(&dataset.rows());
+    let label = (0..counts.len()).rev().max_by_key(|&label| counts[label]).unwrap_or(0);
+    let total: Option<f64> = dataset.targets.iter().map(|target| dataset.labels.place(target)).sum();
+    outcomes
+        .iter()
+        .map(|outcome| outcome.instead(dataset, label, total.map(|total| total / dataset.targets.len() as f64)))
+        .collect()
+}
+
+/// What the built-in model makes of `rows`, in the data set's labels; `None` if they show no
+/// polarity. Three polarities take its label, and other orders the label nearest its score.
+pub fn unadapted(builtin: &Model, dataset: &Dataset, rows: &[usize]) -> Option<Vec<Outcome>> {
+    let leanings: Vec<_> =
+        dataset.labels.leanings().into_iter().enumerate().filter_map(|(label, own)| Some((label, own?))).collect();
+    let is_polar = !leanings.is_empty();
+    let takes_label = leanings.iter().any(|own| own.1 == 0.0) && leanings.iter().all(|own| own.1.fract() == 0.0);
+    let translate = |outcome: Outcome| {
+        let (Some(label), Some(score)) = (outcome.predicted.and_then(|own| own.first()), outcome.score) else {
+            return outcome;
+        };
+        let place = if takes_label { label as f64 - 1.0 } else { score };
+        let nearest = leanings.iter().min_by(|a, b| (a.1 - place).abs().total_cmp(&(b.1 - place).abs()));
+        nearest.map_or(outcome, |&(label, _)| outcome.instead(dataset, label, Some(score)))
+    };
+    is_polar.then(|| predict(builtin, dataset, rows).into_iter().map(translate).collect())
+}
+
+/// The outcomes with each label replaced by the sign of its score, if the model has a middle label
+/// and every row has one of the two ends.
+pub fn by_sign(dataset: &Dataset, outcomes: &[Outcome]) -> Option<Vec<Outcome>> {
+    let has_middle = dataset.labels.places() == Some(&[-1.0, 0.0, 1.0]) && dataset.labels.task() == Task::Classes;
+    let signed = |outcome: &Outcome| {
+        outcome.score.map_or(*outcome, |score| outcome.instead(dataset, 2 * usize::from(score > 0.0), Some(score)))
+    };
+    let only_ends = outcomes.iter().all(|outcome| matches!(outcome.truth.first(), Some(0 | 2)));
+    (has_middle && only_ends).then(|| outcomes.iter().map(signed).collect())
+}

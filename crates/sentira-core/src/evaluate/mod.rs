@@ -1,0 +1,104 @@
+//! Measures of how good predictions are. A refused row counts as wrong.
+
+mod baselines;
+mod calibration;
+mod intervals;
+mod overlap;
+mod report;
+mod tally;
+
+use rayon::prelude::*;
+
+pub use baselines::{by_sign, majority, unadapted};
+pub use calibration::{calibration_error, calibration_error_by_chance, confidence_loss};
+pub use overlap::Overlap;
+pub use report::{LabelReport, Mistake, Report};
+pub use tally::Measures;
+
+use crate::{
+    dataset::Dataset,
+    features::{Language, fingerprint},
+    labels::{LabelSet, Task},
+    linear::Decision,
+    model::{Analyzer, Model, UnsupportedLanguage},
+    storage::Key,
+};
+
+/// One row's true labels beside its prediction.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// Its index in the data set.
+    pub row: usize,
+    /// The true labels.
+    pub truth: LabelSet,
+    /// The predicted ones; `None` is a refusal.
+    pub predicted: Option<LabelSet>,
+    /// The model's confidence in them.
+    pub confidence: f64,
+    /// The model's score.
+    pub score: Option<f64>,
+    /// The predicted rating less the true one. A refusal predicts the middle of the scale.
+    pub error: Option<f64>,
+    fingerprint: Key,
+    tokens: usize,
+}
+
+impl Outcome {
+    pub(crate) fn new(
+        dataset: &Dataset,
+        row: usize,
+        (fingerprint, tokens): (Key, usize),
+        decision: Option<Decision>,
+    ) -> Self {
+        let (target, score) = (dataset.targets[row], decision.and_then(|decision| decision.score));
+        let error = dataset.labels.scale().zip(target.value).map(|(scale, truth)| match score {
+            Some(value) if dataset.labels.task() == Task::Regression => value - truth,
+            place => scale.value(place.unwrap_or(0.0)) - truth,
+        });
+        Self {
+            row,
+            truth: target.labels,
+            predicted: decision.map(|decision| decision.labels),
+            confidence: decision.map_or(0.0, |decision| decision.confidence),
+            score,
+            error,
+            fingerprint,
+            tokens,
+        }
+    }
+
+    /// Whether it was given all its labels and no other.
+    pub fn is_right(&self) -> bool {
+        self.predicted == Some(self.truth)
+    }
+}
+
+/// Scores `rows` of a data set that has the model's labels, exactly as an [`Analyzer`] does.
+pub fn predict(model: &Model, dataset: &Dataset, rows: &[usize]) -> Vec<Outcome> {
+    predict_with(|| Analyzer::new(model), dataset, rows)
+}
+
+/// The same, with every text taken to be in `language`.
+pub fn predict_in(
+    language: Language,
+    model: &Model,
+    dataset: &Dataset,
+    rows: &[usize],
+) -> Result<Vec<Outcome>, UnsupportedLanguage> {
+    Analyzer::new(model).with_language(language)?;
+    Ok(predict_with(|| Analyzer::new(model).with_language(language).expect("it was just checked"), dataset, rows))
+}
+
+fn predict_with<'m>(
+    analyzer: impl Fn() -> Analyzer<'m> + Sync + Send,
+    dataset: &Dataset,
+    rows: &[usize],
+) -> Vec<Outcome> {
+    let outcome = |analyzer: &mut Analyzer, &row: &usize| {
+        let sentiment = analyzer.read_fields(&dataset.texts(row)).prediction().sentiment;
+        let decision =
+            sentiment.map(|own| Decision { labels: own.chosen, score: own.score, confidence: own.confidence });
+        Outcome::new(dataset, row, (fingerprint(analyzer.doc()), analyzer.doc().tokens().len()), decision)
+    };
+    rows.par_iter().with_min_len(256).map_init(analyzer, outcome).collect()
+}

@@ -1,0 +1,122 @@
+use std::ops::{Deref, Range};
+
+use super::{
+    Analyzer,
+    prediction::{Evidence, Prediction, STEPS, Sentence, Span, Status, in_steps},
+    scorer::Pulls,
+};
+use crate::text::Fields;
+
+/// A text's fields, with no need to allocate for one.
+#[derive(Clone, Copy)]
+pub(super) enum Texts<'t> {
+    One([&'t str; 1]),
+    Several(&'t [&'t str]),
+}
+
+impl<'t> Deref for Texts<'t> {
+    type Target = [&'t str];
+
+    fn deref(&self) -> &[&'t str] {
+        match self {
+            Self::One(text) => text,
+            Self::Several(texts) => texts,
+        }
+    }
+}
+
+/// A text that has just been scored.
+pub struct Reading<'a, 'm, 't> {
+    analyzer: &'a mut Analyzer<'m>,
+    texts: Texts<'t>,
+    prediction: Prediction<'m>,
+    /// Whether the analyser has since scored a sentence.
+    moved_on: bool,
+}
+
+impl<'a, 'm, 't> Reading<'a, 'm, 't> {
+    pub(super) fn new(analyzer: &'a mut Analyzer<'m>, texts: Texts<'t>, prediction: Prediction<'m>) -> Self {
+        Self { analyzer, texts, prediction, moved_on: false }
+    }
+
+    /// The result for the whole text.
+    pub fn prediction(&self) -> Prediction<'m> {
+        self.prediction
+    }
+
+    /// The words behind the score, in the text's order. Their contributions add up to it exactly;
+    /// words that add nothing at four decimals are left out. Where labels have no order they add up
+    /// to the confidence instead, or with several labels to the probability of the likeliest.
+    pub fn evidence(&mut self) -> Vec<Evidence<'t>> {
+        let Some(sentiment) = self.prediction.sentiment else { return Vec::new() };
+        let Analyzer { scorer, fields, units } = &mut *self.analyzer;
+        if std::mem::take(&mut self.moved_on) {
+            scorer.score(fields.doc(), units, fields.tokens());
+        }
+        let Pulls { start, by_unit } =
+            scorer.pulls(fields.doc(), units, fields.tokens(), sentiment.score.unwrap_or(0.0));
+        let (mut evidence, mut spans) = (Vec::new(), Spans::new(self.texts, fields));
+        let (mut pulled, mut shown) = (start, in_steps(start));
+        if shown != 0.0 {
+            let span = Span { field: 0, text: "", bytes: 0..0, chars: 0..0 };
+            evidence.push(Evidence { span, contribution: shown / STEPS });
+        }
+        for (index, (unit, pull)) in units.iter().zip(by_unit).enumerate() {
+            pulled += pull;
+            // Rounding the running sum, not each term, keeps the total exact.
+            let steps = in_steps(pulled) - shown;
+            let ends_token = units.get(index + 1).is_none_or(|next| next.tokens() != unit.tokens());
+            if ends_token && steps != 0.0 {
+                shown += steps;
+                evidence.push(Evidence { span: spans.next(unit.tokens()), contribution: steps / STEPS });
+            }
+        }
+        evidence
+    }
+
+    /// Each sentence, scored as if it stood alone in its field. A text that was not scored has none.
+    pub fn sentences(&mut self) -> Vec<Sentence<'m, 't>> {
+        if self.prediction.status != Status::Ok {
+            return Vec::new();
+        }
+        self.moved_on = true;
+        let Analyzer { scorer, fields, units } = &mut *self.analyzer;
+        let (mut rest, mut spans, mut within) = (&units[..], Spans::new(self.texts, fields), Vec::new());
+        let sentences = scorer.model.text.sentences(fields.doc()).into_iter().map(|tokens| {
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|unit| unit.tokens().start < tokens.end));
+            let inside = |token: usize| token.clamp(tokens.start, tokens.end);
+            within.clear();
+            within.extend(fields.tokens().iter().map(|field| inside(field.start)..inside(field.end)));
+            Sentence { prediction: scorer.score(fields.doc(), own, &within), span: spans.next(tokens) }
+        });
+        sentences.collect()
+    }
+}
+
+/// Counts characters once along a text, for spans that come in order.
+struct Spans<'f, 't> {
+    texts: Texts<'t>,
+    fields: &'f Fields,
+    field: usize,
+    byte: usize,
+    char: usize,
+}
+
+impl<'f, 't> Spans<'f, 't> {
+    fn new(texts: Texts<'t>, fields: &'f Fields) -> Self {
+        Self { texts, fields, field: 0, byte: 0, char: 0 }
+    }
+
+    fn next(&mut self, tokens: Range<usize>) -> Span<'t> {
+        let (field, bytes) = self.fields.span(&self.texts, tokens);
+        if field != self.field {
+            (self.field, self.byte, self.char) = (field, 0, 0);
+        }
+        let whole = self.texts[field];
+        let text = &whole[bytes.clone()];
+        let start = self.char + whole[self.byte..bytes.start].chars().count();
+        (self.byte, self.char) = (bytes.end, start + text.chars().count());
+        Span { field, text, bytes, chars: start..self.char }
+    }
+}

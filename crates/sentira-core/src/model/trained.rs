@@ -1,0 +1,49 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    features::{Acceptance, Negators},
+    labels::Labels,
+    linear::{Decoder, Linear},
+    recipe::Recipe,
+    storage::{FormatError, KeyFilter, Sections},
+    text::TextTables,
+};
+
+/// The part of a model that was learnt from a user's rows.
+#[derive(Clone)]
+pub(crate) struct Trained {
+    pub recipe: Recipe,
+    pub head: Head,
+    pub linear: Linear,
+    /// The fingerprints of those rows.
+    pub texts: KeyFilter,
+}
+
+/// What goes into the weights, and what is made of their outputs.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Head {
+    pub fields: Vec<String>,
+    pub acceptance: Acceptance,
+    pub decoder: Decoder,
+}
+
+impl Trained {
+    pub fn load(sections: &Sections, text: &TextTables, labels: &Labels) -> Result<Self, FormatError> {
+        let head: Head = sections.json("trained.head")?;
+        if !labels.is_sound() || head.fields.is_empty() || head.decoder.lean.len() != labels.outputs() {
+            return Err(FormatError::Damaged("trained.head"));
+        }
+        let recipe: Recipe = sections.json("trained.recipe")?;
+        let linear =
+            Linear::load(sections, Negators::new(text, &recipe.negators), head.fields.len(), labels.outputs())?;
+        let texts = KeyFilter::load(sections, "trained.texts")?.ok_or(FormatError::Damaged("trained.texts"))?;
+        Ok(Self { recipe, head, linear, texts })
+    }
+
+    pub fn store(&self, sections: &mut Sections) {
+        sections.set_json("trained.recipe", &self.recipe);
+        sections.set_json("trained.head", &self.head);
+        self.linear.store(sections);
+        self.texts.store(sections, "trained.texts");
+    }
+}

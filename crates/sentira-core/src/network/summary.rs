@@ -1,0 +1,46 @@
+//! What the network made of a passage, as features for a classifier.
+
+use super::{
+    layer::{ONE, State, WIDTH},
+    pool::Vote,
+};
+
+/// The numbers in a summary: the states pooled by attention, the states' plain mean, and the
+/// pooled polarity, neutrality and strength.
+pub const SUMMARY: usize = 2 * WIDTH + 3;
+/// Where the pooled polarity is in a summary; the neutrality follows it.
+pub const POLARITY: usize = 2 * WIDTH;
+
+/// A passage's words as the network's last layer left them.
+#[derive(Clone, Copy)]
+pub(crate) struct Passage<'a> {
+    pub states: &'a [State],
+    pub votes: &'a [Vote],
+}
+
+impl Passage<'_> {
+    /// Each word's part of the summary, which is their sum.
+    #[inline]
+    pub fn shares(&self) -> impl Iterator<Item = [f32; SUMMARY]> {
+        let total = self.votes.iter().fold(1.0, |total, vote| total + f64::from(vote.weight()));
+        let (per_weight, per_word) = ((1.0 / total) as f32, 1.0 / self.votes.len() as f32);
+        self.states.iter().zip(self.votes).map(move |(state, vote)| {
+            let (weight, mut share) = (vote.weight() * per_weight, [0.0; SUMMARY]);
+            for lane in 0..WIDTH {
+                let value = (f32::from(state[lane]) - 128.0) / ONE;
+                (share[lane], share[WIDTH + lane]) = (weight * value, per_word * value);
+            }
+            share[POLARITY..].copy_from_slice(&[vote.polarity, vote.neutrality, vote.strength].map(|own| weight * own));
+            share
+        })
+    }
+
+    #[inline]
+    pub fn summary(&self) -> [f32; SUMMARY] {
+        let mut summary = [0.0; SUMMARY];
+        for share in self.shares() {
+            summary.iter_mut().zip(share).for_each(|(sum, part)| *sum += part);
+        }
+        summary
+    }
+}

@@ -1,0 +1,133 @@
+use serde::{Deserialize, Serialize};
+
+use crate::features::{LONGEST_TERM, Negation, Terms};
+
+/// One linear classifier: its features, their weights and its learner.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Classifier {
+    /// The lengths of its word n-grams.
+    pub words: Vec<u8>,
+    /// The lengths of its character n-grams.
+    pub characters: Vec<u8>,
+    /// What a negator does to the words near it.
+    pub negation: Negation,
+    /// Whether punctuation and emoji are words.
+    pub symbols: bool,
+    /// Whether the built-in model's pooled states are features too.
+    pub builtin: bool,
+    /// A term must be in this many training rows.
+    pub min_rows: u32,
+    /// What a term weighs in a text.
+    pub weight: Weight,
+    /// Whether to divide that by the term's average frequency (Pak 2012, equation 8.6).
+    pub average_tf: bool,
+    /// Whether to multiply it by the term's entity proportion (equation 8.8, with no logarithm).
+    pub entity_proportion: bool,
+    /// How many times to multiply it by the term's entity spread: how many entities have it, over
+    /// how many would if its rows fell at random.
+    pub entity_spread: u8,
+    /// Whether each kind of term in each field is scaled to unit length.
+    pub l2: bool,
+    /// How the weights are learnt.
+    pub learner: Learner,
+    /// LIBLINEAR's C, or for naive Bayes one over the smoothing. Validation chooses among several.
+    pub cost: Vec<f64>,
+    /// Whether it learns an intercept.
+    pub bias: bool,
+    /// The most passes that the learner makes over the rows.
+    pub passes: u32,
+    /// A blend leaves it out if the training rows have more tokens than this.
+    pub max_tokens: Option<usize>,
+}
+
+/// What a term weighs in a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Weight {
+    /// One if it is there.
+    Binary,
+    /// Its count.
+    Tf,
+    /// One plus the log of its count, times one plus the log of its smoothed inverse row frequency.
+    TfIdf,
+    /// Its count, times the log ratio of the rows that have it in and out of the class (equation 8.4).
+    DeltaTfIdf,
+    /// If it is there, the log ratio of its smoothed shares of the terms in and out of the class.
+    NbRatio,
+}
+
+/// How a classifier's weights are learnt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Learner {
+    /// A support vector machine with squared hinge loss: LIBLINEAR's `-s 1`.
+    Svm,
+    /// The same with hinge loss: `-s 3`.
+    HingeSvm,
+    /// Logistic regression: `-s 7`.
+    Logistic,
+    /// Multinomial naive Bayes.
+    NaiveBayes,
+    /// Support vector regression with squared loss, on labels that have an order: `-s 12`.
+    Regression,
+}
+
+impl Default for Classifier {
+    fn default() -> Self {
+        Self {
+            words: Vec::new(),
+            characters: Vec::new(),
+            negation: Negation::None,
+            symbols: true,
+            builtin: false,
+            min_rows: 1,
+            weight: Weight::Binary,
+            average_tf: false,
+            entity_proportion: false,
+            entity_spread: 0,
+            l2: false,
+            learner: Learner::Svm,
+            cost: vec![1.0],
+            bias: true,
+            passes: 1000,
+            max_tokens: None,
+        }
+    }
+}
+
+impl Classifier {
+    /// The kinds of term that it reads.
+    pub(crate) fn terms(&self) -> impl Iterator<Item = Terms> {
+        let words = Terms::Words { sizes: self.words.clone(), negation: self.negation, symbols: self.symbols };
+        [words, Terms::Characters { sizes: self.characters.clone() }]
+            .into_iter()
+            .filter(|terms| !terms.sizes().is_empty())
+    }
+
+    /// Whether it needs to know each row's entity.
+    pub fn needs_entities(&self) -> bool {
+        self.entity_proportion || self.entity_spread > 0
+    }
+
+    /// What is wrong with it, if anything.
+    pub(super) fn problem(&self) -> Option<String> {
+        let is_size = |size: &u8| (1..=LONGEST_TERM).contains(size);
+        Some(match () {
+            _ if self.terms().next().is_none() && !self.builtin => {
+                "it has no features; set words, such as [1, 2]".into()
+            }
+            _ if !self.words.iter().chain(&self.characters).all(is_size) => {
+                format!("the lengths in words and characters must be from 1 to {LONGEST_TERM}")
+            }
+            _ if !(1..=16).contains(&self.cost.len()) || !self.cost.iter().all(|cost| (1e-6..=1e6).contains(cost)) => {
+                "cost must be 1 to 16 numbers, each from 0.000001 to 1000000".into()
+            }
+            _ if !(1..=100_000).contains(&self.passes) => "passes must be from 1 to 100000".into(),
+            _ if self.builtin && self.learner == Learner::NaiveBayes => {
+                "naive Bayes takes counts, which the built-in model's states are not; choose another learner".into()
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Recipes: everything that decides what `train` makes of some rows.
+
+mod classifier;
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+pub use crate::features::Negation;
+use crate::{
+    features::Language,
+    labels::{LabelOptions, Task},
+};
+pub use classifier::{Classifier, Learner, Weight};
+
+const MOST_CLASSIFIERS: usize = 16;
+
+/// How to train a model. It parses from TOML, and displays as TOML with every default spelt out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recipe {
+    /// What it is for.
+    pub description: String,
+    /// The task; inferred from the labels if absent.
+    pub task: Option<Task>,
+    /// Ratings are grouped into this many classes: 2, 3 or 5.
+    pub classes: Option<usize>,
+    /// The labels from lowest to highest, where their names do not show it.
+    pub order: Vec<String>,
+    /// What is done about classes of different sizes.
+    pub balance: Balance,
+    /// The code to report for a language that is not built in.
+    pub language: Option<Language>,
+    /// The words that negate. The default covers the five built-in languages.
+    pub negators: Vec<String>,
+    /// Decides the folds and the order in which rows are visited.
+    pub seed: u64,
+    /// One classifier, or several that are blended with weights that validation chooses.
+    #[serde(rename = "classifier")]
+    pub classifiers: Vec<Classifier>,
+}
+
+/// What is done about classes of different sizes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Balance {
+    /// Nothing.
+    #[default]
+    None,
+    /// Each class's rows cost as much together as any other's.
+    Weights,
+    /// Each class is cut to the size of the smallest (Pak 2012, section 10.2.1).
+    Sample,
+    /// Validation chooses how far the decision leans towards rare labels.
+    Thresholds,
+}
+
+/// A recipe that cannot be used. The message says why, and what to do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct RecipeError(String);
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            description: String::new(),
+            task: None,
+            classes: None,
+            order: Vec::new(),
+            balance: Balance::None,
+            language: None,
+            negators: include_str!("negators.txt").split_whitespace().map(str::to_owned).collect(),
+            seed: 0,
+            classifiers: Vec::new(),
+        }
+    }
+}
+
+impl Recipe {
+    /// The same recipe with none of the built-in model's knowledge.
+    pub fn from_scratch(mut self) -> Self {
+        self.classifiers.iter_mut().for_each(|classifier| classifier.builtin = false);
+        self.classifiers.retain(|classifier| classifier.terms().next().is_some());
+        self
+    }
+
+    /// Whether it draws on the built-in model's knowledge.
+    pub fn uses_builtin(&self) -> bool {
+        self.classifiers.iter().any(|classifier| classifier.builtin)
+    }
+
+    /// What it says of the labels.
+    pub fn label_options(&self) -> LabelOptions<'_> {
+        let only_regresses = self.classifiers.iter().all(|classifier| classifier.learner == Learner::Regression);
+        LabelOptions {
+            task: self.task.or(only_regresses.then_some(Task::Regression)),
+            classes: self.classes,
+            order: &self.order,
+        }
+    }
+
+    /// Whether its settings are all within their limits.
+    pub fn check(&self) -> Result<(), RecipeError> {
+        if !(1..=MOST_CLASSIFIERS).contains(&self.classifiers.len()) {
+            return Err(RecipeError(format!(
+                "it needs from 1 to {MOST_CLASSIFIERS} [[classifier]] tables with features"
+            )));
+        }
+        let mut problems = self.classifiers.iter().zip(1..).filter_map(|(own, number)| Some((number, own.problem()?)));
+        problems.next().map_or(Ok(()), |(number, problem)| Err(RecipeError(format!("classifier {number}: {problem}"))))
+    }
+}
+
+impl FromStr for Recipe {
+    type Err = RecipeError;
+
+    fn from_str(text: &str) -> Result<Self, RecipeError> {
+        let recipe: Self = toml::from_str(text).map_err(|error| {
+            let line =
+                1 + text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+            RecipeError(format!("line {line}: {}", with_suggestion(error.message())))
+        })?;
+        recipe.check().map(|()| recipe)
+    }
+}
+
+/// Rewrites serde's "unknown field `a`, expected one of `b`, `c`" to name the likeliest one.
+fn with_suggestion(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let (Some(wrong), true) = (quoted.next(), message.starts_with("unknown ")) else { return message.to_owned() };
+    let known: Vec<_> = quoted.collect();
+    let is_key = message.starts_with("unknown field");
+    let kind = if is_key { "key" } else { "value" };
+    let is_classifier_key = toml::Table::try_from(Classifier::default()).is_ok_and(|keys| keys.contains_key(wrong));
+    match nearest(wrong, known.iter().copied()) {
+        _ if is_key && is_classifier_key => format!("the key `{wrong}` belongs under a [[classifier]] line"),
+        Some(nearest) => format!("unknown {kind} `{wrong}`; did you mean `{nearest}`?"),
+        None => format!("unknown {kind} `{wrong}`; choose from {}", known.join(", ")),
+    }
+}
+
+/// The name that `wrong` is most likely a slip for.
+pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong[..wrong.floor_char_boundary(100)].to_lowercase();
+    let scored = names.into_iter().map(|name| (strsim::jaro_winkler(&wrong, name), name));
+    scored.filter(|&(likeness, _)| likeness > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&toml::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}

@@ -1,0 +1,93 @@
+use rayon::prelude::*;
+
+use super::matrix::Matrix;
+use crate::{
+    dataset::Dataset,
+    features::{LanguageEvidence, Negators, Terms, Units, fingerprint},
+    model::{Model, Scorer},
+    network::SUMMARY,
+    recipe::Recipe,
+    storage::Key,
+    text::Fields,
+};
+
+/// A data set's texts as features.
+pub(crate) struct Corpus<'a> {
+    pub base: &'a Model,
+    pub dataset: &'a Dataset,
+    pub rows: Vec<RowFacts>,
+    pub matrices: Vec<Matrix>,
+    /// For each row, the base network's summary of each field; empty if the recipe uses none.
+    summaries: Vec<[f32; SUMMARY]>,
+}
+
+pub(crate) struct RowFacts {
+    pub fingerprint: Key,
+    /// A row with none is not trained on, and is refused when it is scored.
+    pub tokens: usize,
+    pub language: Option<LanguageEvidence>,
+}
+
+impl<'a> Corpus<'a> {
+    /// Reads everything but the terms.
+    pub fn new(base: &'a Model, dataset: &'a Dataset, summarise: bool) -> Self {
+        let (count, field_count) = (dataset.targets.len(), dataset.fields.len());
+        let mut summaries = vec![[0.0; SUMMARY]; count * field_count * usize::from(summarise)];
+        let mut places: Vec<_> = summaries.chunks_mut(field_count).collect();
+        places.resize_with(count, Default::default);
+        let memory = || (Fields::default(), Units::default(), Scorer::new(base));
+        let rows = places.into_par_iter().enumerate().with_min_len(256).map_init(
+            memory,
+            |(fields, units, scorer), (row, place)| {
+                fields.read(&base.text, &dataset.texts(row), field_count);
+                base.vocabulary.encode(&base.text, fields.doc(), units);
+                if summarise {
+                    scorer.read_passages(units, fields.tokens(), |field, _, passage| place[field] = passage.summary());
+                }
+                let language = scorer.weigh_language(fields.doc(), units);
+                RowFacts { fingerprint: fingerprint(fields.doc()), tokens: fields.doc().tokens().len(), language }
+            },
+        );
+        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), summaries }
+    }
+
+    /// Reads each kind of term that the recipe uses, in each field.
+    pub fn read_terms(&mut self, recipe: &Recipe) {
+        let mut wanted: Vec<(Terms, u32)> = Vec::new();
+        for classifier in &recipe.classifiers {
+            for terms in classifier.terms() {
+                let min_rows = classifier.min_rows;
+                match wanted.iter_mut().find(|known| known.0 == terms) {
+                    Some(known) => known.1 = known.1.min(min_rows),
+                    None => wanted.push((terms, min_rows)),
+                }
+            }
+        }
+        let (tables, dataset) = (&self.base.text, self.dataset);
+        let negators = Negators::new(tables, &recipe.negators);
+        let blocks: Vec<_> =
+            wanted.iter().flat_map(|wanted| (0..dataset.fields.len()).map(move |field| (field, wanted))).collect();
+        let matrix = |(field, (terms, min_rows)): (usize, &(Terms, u32))| {
+            Matrix::new(tables, &negators, dataset, (field, terms.clone()), *min_rows)
+        };
+        self.matrices = blocks.into_par_iter().with_max_len(1).map(matrix).collect();
+    }
+
+    /// A row's summaries, end to end.
+    #[inline]
+    pub fn summary(&self, row: usize) -> &[f32] {
+        let fields = self.dataset.fields.len();
+        self.summaries.get(row * fields..(row + 1) * fields).unwrap_or_default().as_flattened()
+    }
+
+    /// Terms, each a matrix and an id in it, as people would write them.
+    pub fn names(&self, negators: &Negators, terms: &[(usize, u32)]) -> Vec<String> {
+        let names_in = |(index, matrix): (usize, &Matrix)| {
+            let ids: Vec<_> = terms.iter().filter(|term| term.0 == index).map(|term| term.1).collect();
+            if ids.is_empty() { Vec::new() } else { matrix.names(&self.base.text, negators, self.dataset, &ids) }
+                .into_iter()
+        };
+        let mut names: Vec<_> = self.matrices.iter().enumerate().map(names_in).collect();
+        terms.iter().filter_map(|&(matrix, _)| names[matrix].next()).collect()
+    }
+}

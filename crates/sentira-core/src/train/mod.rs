@@ -1,0 +1,232 @@
+//! Trains a recipe on labelled rows. Whatever depends on labels or on counts is fitted on the rows
+//! that are trained on alone, and the same rows and seed give the same model at any thread count.
+
+mod bayes;
+mod blend;
+mod corpus;
+mod decision;
+mod design;
+mod export;
+mod fitted;
+mod folds;
+mod inspect;
+mod languages;
+mod lesson;
+mod loss;
+mod matrix;
+mod selection;
+mod solver;
+mod spread;
+mod strongest;
+mod suit;
+mod weighting;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use folds::Split;
+pub use inspect::{EntityTerm, TermStatistics};
+pub use suit::{MIN_ROWS, TrainError};
+
+use crate::{
+    dataset::Dataset,
+    evaluate::Outcome,
+    features::Negators,
+    model::{Card, Choice, Head, Model, Trained, Training},
+    recipe::{Classifier, Recipe},
+    storage::KeyFilter,
+};
+use corpus::Corpus;
+use export::Folded;
+use fitted::Fitted;
+use folds::Folds;
+use selection::{Held, Selection, is_fixed};
+
+/// Validation holds out a fifth of the rows at a time, or less if that is over this many...
+const LARGEST_FOLD: usize = 20_000;
+/// ...until this many have been held out for choosing settings...
+const ROWS_FOR_CHOOSING: usize = 4000;
+/// ...and this many of them have been scored with settings that were chosen without them.
+const ROWS_FOR_SCORING: usize = 1000;
+/// A classifier with less than this share of a blend is not worth its time and space.
+const LEAST_SHARE: f64 = 0.01;
+
+/// A data set's features, ready for a recipe to be trained on any of its rows.
+#[derive(Clone)]
+pub struct Trainer<'a> {
+    corpus: Arc<Corpus<'a>>,
+    recipe: Recipe,
+}
+
+impl<'a> Trainer<'a> {
+    /// Reads the features. `base` is a built-in model: it lends its tokeniser and its language
+    /// identification, and its knowledge if the recipe asks for that.
+    pub fn new(base: &'a Model, dataset: &'a Dataset, recipe: &Recipe) -> Result<Self, TrainError> {
+        suit::check_base(base)?;
+        let mut corpus = Corpus::new(base, dataset, recipe.uses_builtin());
+        suit::check_rows(&corpus)?;
+        let recipe = suit::suit(&corpus, recipe.clone())?;
+        corpus.read_terms(&recipe);
+        Ok(Self { corpus: Arc::new(corpus), recipe })
+    }
+
+    /// The recipe, less any classifiers that do not suit the data.
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    /// The data set.
+    pub fn dataset(&self) -> &'a Dataset {
+        self.corpus.dataset
+    }
+
+    /// Trains on every row. Also returns predictions for some of them, each made by a model whose
+    /// training and whose settings had not seen that row.
+    pub fn train(&self) -> (Model, Vec<Outcome>) {
+        let rows = self.dataset().rows();
+        let splits = self.validation_splits(&rows);
+        let held: Vec<_> = splits.par_iter().map(|split| self.hold_out(split)).collect();
+        let selection = self.select(&held);
+        let scored = &splits[..enough(&splits, ROWS_FOR_SCORING)];
+        let score = || {
+            let outcomes = scored.par_iter().zip(&held).map(|(split, held)| {
+                let inner =
+                    (!is_fixed(&self.recipe, self.dataset().labels.task())).then(|| self.validate(&split.train));
+                self.outcomes(inner.as_ref().unwrap_or(&selection), split, held)
+            });
+            outcomes.flatten_iter().collect()
+        };
+        rayon::join(|| self.finish(&selection, &rows, true), score)
+    }
+
+    /// Trains on some rows, and chooses its settings by validation among them.
+    pub fn fit(&self, rows: &[usize]) -> Model {
+        self.fit_with(&self.validate(rows), rows)
+    }
+
+    /// Trains on some rows with settings that have been chosen.
+    pub(crate) fn fit_with(&self, selection: &Selection, rows: &[usize]) -> Model {
+        self.finish(selection, rows, false)
+    }
+
+    /// The same features under other weights. `change` must leave the features as they are.
+    pub(crate) fn reweighted(&self, change: impl Fn(&mut Classifier)) -> Self {
+        let mut other = self.clone();
+        other.recipe.classifiers.iter_mut().for_each(change);
+        other
+    }
+
+    /// Rows to train on, less every copy of a text that is to be tested, and those to test.
+    pub fn split(&self, train: Vec<usize>, test: Vec<usize>) -> Split {
+        self.corpus.split(train, test)
+    }
+
+    /// Each of `count` folds against the rest. Copies of a text, and rows of one entity, are never on both sides.
+    pub fn folds(&self, count: usize) -> Result<Vec<Split>, TrainError> {
+        let folds = Folds::new(&self.corpus, &self.dataset().rows(), count, self.recipe.seed);
+        suit::check_folds(self.dataset(), folds.len(), count)?;
+        Ok(folds.splits().collect())
+    }
+
+    fn validation_splits(&self, rows: &[usize]) -> Vec<Split> {
+        let folds = Folds::new(&self.corpus, rows, (rows.len() / LARGEST_FOLD).max(5), self.recipe.seed);
+        let mut wanted = ROWS_FOR_CHOOSING;
+        let usable = folds.splits().filter(|split| !split.train.is_empty());
+        usable
+            .map_while(|split| (wanted > 0).then(|| wanted = wanted.saturating_sub(split.test.len())).map(|()| split))
+            .collect()
+    }
+
+    fn hold_out(&self, split: &Split) -> Held {
+        let (corpus, recipe) = (&*self.corpus, &self.recipe);
+        let rows: Vec<_> = split.test.iter().copied().filter(|&row| corpus.rows[row].tokens > 0).collect();
+        let outputs = recipe.classifiers.par_iter().with_max_len(1).map(|classifier| {
+            Fitted::new(corpus, recipe, classifier, &classifier.cost, &split.train).outputs(corpus, &rows)
+        });
+        Held { outputs: outputs.collect(), rows }
+    }
+
+    fn select(&self, held: &[Held]) -> Selection {
+        Selection::new(&self.corpus, &self.recipe, &Held::join(held, self.recipe.classifiers.len()))
+    }
+
+    /// Chooses settings by validation among some rows.
+    pub(crate) fn validate(&self, rows: &[usize]) -> Selection {
+        self.select(&self.validation_splits(rows).par_iter().map(|split| self.hold_out(split)).collect::<Vec<_>>())
+    }
+
+    /// What a model of the split's training rows, with these settings, says of its test rows.
+    fn outcomes(&self, selection: &Selection, split: &Split, held: &Held) -> Vec<Outcome> {
+        let (corpus, labels) = (&*self.corpus, &self.dataset().labels);
+        let (outputs, accepted) = (
+            selection.outputs(corpus, &self.recipe, held),
+            corpus.acceptance(&split.train, self.recipe.uses_builtin()),
+        );
+        let (mut outputs, mut memory) = (outputs.chunks(labels.outputs()), Vec::new());
+        let outcome = |&row: &usize| {
+            let outputs = (corpus.rows[row].tokens > 0).then(|| outputs.next()).flatten();
+            let decision = outputs
+                .filter(|_| corpus.is_scored(row, &accepted))
+                .map(|outputs| selection.decoder.decide(labels, outputs, &mut memory));
+            Outcome::new(corpus.dataset, row, (corpus.rows[row].fingerprint, corpus.rows[row].tokens), decision)
+        };
+        split.test.iter().map(outcome).collect()
+    }
+
+    fn fold(&self, selection: &Selection, rows: &[usize]) -> (Folded, Vec<Choice>) {
+        let (corpus, recipe) = (&*self.corpus, &self.recipe);
+        let total: f64 = selection.strengths.iter().sum();
+        let choices = recipe.classifiers.iter().zip(&selection.costs).zip(&selection.strengths);
+        let choices: Vec<_> =
+            choices.map(|((own, &cost), strength)| Choice { cost: own.cost[cost], share: strength / total }).collect();
+        let fitted = recipe.classifiers.par_iter().with_max_len(1).zip(&choices).map(|(classifier, choice)| {
+            (choice.share >= LEAST_SHARE).then(|| Fitted::new(corpus, recipe, classifier, &[choice.cost], rows))
+        });
+        (Folded::new(corpus, recipe, selection, &fitted.collect::<Vec<_>>()), choices)
+    }
+
+    fn finish(&self, selection: &Selection, rows: &[usize], lists_terms: bool) -> Model {
+        let (corpus, recipe) = (&*self.corpus, self.recipe.clone());
+        let Corpus { base, dataset, .. } = *corpus;
+        let ((folded, choices), negators) = (self.fold(selection, rows), Negators::new(&base.text, &recipe.negators));
+        let read: Vec<_> = rows.iter().copied().filter(|&row| corpus.rows[row].tokens > 0).collect();
+        let strongest = if lists_terms { folded.strongest(corpus, &negators, &read) } else { Vec::new() };
+        let training = Training { rows: read.len(), label_rows: dataset.label_counts(&read), choices, strongest };
+        let (start, uses_builtin) = (&base.card.name, recipe.uses_builtin());
+        let card = Card {
+            name: "trained".to_owned(),
+            description: match uses_builtin {
+                true => format!("Trained on its user's rows, starting from {start}."),
+                false => format!(
+                    "Trained on its user's rows alone. It reads text, and tells languages apart, as {start} does."
+                ),
+            },
+            limits: "It knows only texts like those rows, and carries whatever biases their labels have.".to_owned(),
+            sources: base.card.sources.clone(),
+            training: Some(training),
+        };
+        let fields = dataset.fields.iter().map(|field| field.name.clone()).collect();
+        let trained = Trained {
+            head: Head {
+                fields,
+                acceptance: corpus.acceptance(&read, uses_builtin),
+                decoder: selection.decoder.clone(),
+            },
+            linear: folded.into_linear(corpus, negators),
+            texts: KeyFilter::new(read.iter().map(|&row| corpus.rows[row].fingerprint), 6 * read.len() + 4096),
+            recipe,
+        };
+        let mut model = Model { card, labels: dataset.labels.clone(), trained: Some(trained), ..base.clone() };
+        if !uses_builtin {
+            (model.network, model.network_texts) = (None, None);
+        }
+        model
+    }
+}
+
+/// How many of the first splits it takes to test this many rows.
+fn enough(splits: &[Split], rows: usize) -> usize {
+    let totals = splits.iter().scan(0, |total, split| Some(std::mem::replace(total, *total + split.test.len())));
+    totals.take_while(|&before| before < rows).count()
+}

@@ -1,0 +1,173 @@
+//! Everything that validation chooses: each classifier's cost, the blend, and the decision.
+
+use super::{
+    blend::{Blend, Member},
+    corpus::Corpus,
+    decision,
+};
+use crate::{
+    labels::Task,
+    linear::{Decoder, add_dense},
+    network::{POLARITY, SUMMARY},
+    recipe::{Balance, Classifier, Learner, Recipe},
+};
+
+/// Outputs are mixed if there are this many, with this many validation rows for each.
+const MIXED_LABELS: std::ops::RangeInclusive<usize> = 3..=10;
+const ROWS_PER_MIXED_LABEL: usize = 200;
+
+/// What the classifiers said of rows that they were not trained on.
+#[derive(Clone, Default)]
+pub(super) struct Held {
+    pub rows: Vec<usize>,
+    /// For each classifier, the columns of each row.
+    pub outputs: Vec<Vec<f32>>,
+}
+
+impl Held {
+    pub fn join(parts: &[Self], classifiers: usize) -> Self {
+        let outputs = |classifier: usize| parts.iter().flat_map(|part| &part.outputs[classifier]).copied().collect();
+        Self {
+            rows: parts.iter().flat_map(|part| &part.rows).copied().collect(),
+            outputs: (0..classifiers).map(outputs).collect(),
+        }
+    }
+}
+
+pub(crate) struct Selection {
+    /// For each classifier, the index of its cost.
+    pub costs: Vec<usize>,
+    /// Its members are the classifiers, then the built-in model's [`opinions`].
+    pub(super) blend: Blend,
+    /// Each member's weight times the size of its outputs.
+    pub strengths: Vec<f64>,
+    /// A second stage, in which each label's output may speak for or against the others: a strong
+    /// "very good" is evidence for "good". Its weights are a matrix from outputs to outputs.
+    pub(super) mix: Option<Blend>,
+    pub decoder: Decoder,
+}
+
+/// Whether a recipe's labels come straight from its one classifier, with nothing chosen by validation.
+pub(super) fn is_fixed(recipe: &Recipe, task: Task) -> bool {
+    keeps_decision(recipe, task) && recipe.classifiers[0].cost.len() == 1
+}
+
+/// Whether validation only calibrates what the one classifier decides.
+fn keeps_decision(recipe: &Recipe, task: Task) -> bool {
+    let decides = |learner| (learner == Learner::Regression) == (task == Task::Regression);
+    matches!(&recipe.classifiers[..], [only] if decides(only.learner)) && recipe.balance != Balance::Thresholds
+}
+
+impl Selection {
+    pub(super) fn new(corpus: &Corpus, recipe: &Recipe, held: &Held) -> Self {
+        let (dataset, task) = (corpus.dataset, corpus.dataset.labels.task());
+        let best_cost = |(index, classifier): (usize, &Classifier)| {
+            let loss = |cost| Blend::fit(dataset, &held.rows, &[member(corpus, recipe, held, index, cost)]).loss;
+            let losses: Vec<_> = (0..classifier.cost.len()).filter(|_| classifier.cost.len() > 1).map(loss).collect();
+            (0..losses.len()).min_by(|&a, &b| losses[a].total_cmp(&losses[b])).unwrap_or(0)
+        };
+        let costs: Vec<_> = recipe.classifiers.iter().enumerate().map(best_cost).collect();
+        let members = members(corpus, recipe, held, &costs);
+        let blend = match keeps_decision(recipe, task) && task == Task::Regression {
+            true => Blend { weights: vec![1.0], bias: vec![0.0], loss: 0.0 },
+            false => Blend::fit(dataset, &held.rows, &members),
+        };
+        let (mut outputs, width) = (blend.outputs(&members), dataset.labels.outputs());
+        let can_mix = task == Task::Classes && MIXED_LABELS.contains(&width) && !keeps_decision(recipe, task);
+        let mix = (can_mix && held.rows.len() >= ROWS_PER_MIXED_LABEL * width).then(|| {
+            let members = mixers(&outputs, width);
+            let mix = Blend::fit(dataset, &held.rows, &members);
+            outputs = mix.outputs(&members);
+            mix
+        });
+        let mut decoder = decision::decoder(dataset, recipe.balance, &held.rows, &outputs);
+        if keeps_decision(recipe, task) {
+            decoder.lean = blend.bias.iter().map(|bias| -bias).collect();
+        }
+        let strengths = members.iter().zip(&blend.weights).map(|(member, weight)| member.size() * weight).collect();
+        Self { costs, blend, strengths, mix, decoder }
+    }
+
+    /// The blend's outputs for each row.
+    pub(super) fn outputs(&self, corpus: &Corpus, recipe: &Recipe, held: &Held) -> Vec<f32> {
+        let outputs = self.blend.outputs(&members(corpus, recipe, held, &self.costs));
+        self.mix.as_ref().map(|mix| mix.outputs(&mixers(&outputs, mix.bias.len()))).unwrap_or(outputs)
+    }
+}
+
+/// A member for each pair of outputs, which adds the first to the second.
+fn mixers(outputs: &[f32], width: usize) -> Vec<Member> {
+    let mixer = |(from, to): (usize, usize)| {
+        let mut moved = vec![0.0; outputs.len()];
+        moved.chunks_mut(width).zip(outputs.chunks(width)).for_each(|(moved, own)| moved[to] = own[from]);
+        Member { outputs: moved, prior: f64::from(u8::from(from == to)), least: f64::MIN }
+    };
+    (0..width).flat_map(|from| (0..width).map(move |to| (from, to))).map(mixer).collect()
+}
+
+/// What a classifier's one number adds to each output, if it has only one and the labels have more.
+pub(super) fn fan(corpus: &Corpus, learner: Learner) -> Option<Vec<f32>> {
+    let labels = &corpus.dataset.labels;
+    let places = || labels.leanings().iter().map(|leaning| leaning.unwrap_or(0.0) as f32).collect();
+    (learner == Learner::Regression && labels.outputs() > 1).then(places)
+}
+
+fn member(corpus: &Corpus, recipe: &Recipe, held: &Held, index: usize, cost: usize) -> Member {
+    let (classifier, labels) = (&recipe.classifiers[index], &corpus.dataset.labels);
+    let fan = fan(corpus, classifier.learner);
+    let width = if fan.is_some() { 1 } else { labels.outputs() };
+    let own = held.outputs[index].chunks(width).skip(cost).step_by(classifier.cost.len()).flatten();
+    let outputs = match &fan {
+        Some(fan) => own.flat_map(|output| fan.iter().map(move |place| output * place)).collect(),
+        None => own.copied().collect(),
+    };
+    let mut member = Member::positive(outputs, 1.0);
+    if labels.task() != Task::Regression {
+        member.prior /= member.size();
+    }
+    member
+}
+
+fn members(corpus: &Corpus, recipe: &Recipe, held: &Held, costs: &[usize]) -> Vec<Member> {
+    let outputs = corpus.dataset.labels.outputs();
+    let opinions = opinions(corpus, recipe);
+    let share = if opinions.is_empty() { 1.0 } else { 0.5 };
+    let classifiers = costs.iter().enumerate().map(|(index, &cost)| {
+        let member = member(corpus, recipe, held, index, cost);
+        Member { prior: share * member.prior / costs.len() as f64, ..member }
+    });
+    let opinion = |matrix: &Vec<f32>| {
+        let mut all = vec![0.0; held.rows.len() * outputs];
+        all.chunks_mut(outputs).zip(&held.rows).for_each(|(own, &row)| add_dense(corpus.summary(row), matrix, own));
+        Member::positive(all, 1.0)
+    };
+    classifiers.chain(opinions.iter().map(opinion)).collect()
+}
+
+/// The built-in model's own logits of polarity and of neutrality, as matrices from summaries to
+/// outputs, where the labels show what those are. With few rows, a blend falls back on them.
+pub(super) fn opinions(corpus: &Corpus, recipe: &Recipe) -> Vec<Vec<f32>> {
+    let (labels, fields) = (&corpus.dataset.labels, corpus.dataset.fields.len());
+    let leanings = labels.leanings();
+    if !recipe.uses_builtin() || recipe.classifiers.len() == 1 {
+        return Vec::new();
+    }
+    let polarity = |leaning: Option<f64>| leaning.unwrap_or(0.0) as f32;
+    let neutrality = |leaning: Option<f64>| f32::from(u8::from(leaning == Some(0.0)));
+    let matrix = |(number, effect): (usize, fn(Option<f64>) -> f32)| {
+        let mut effects: Vec<_> = leanings.iter().copied().map(effect).collect();
+        match labels.task() {
+            // A logit of four is about as sure as the built-in model gets.
+            Task::Regression => effects = vec![if number == POLARITY { 0.25 } else { 0.0 }],
+            _ if labels.outputs() == 1 => effects = vec![effects[1] - effects[0]],
+            _ => {}
+        }
+        let mut matrix = vec![0.0; SUMMARY * effects.len()];
+        matrix[number * effects.len()..]
+            .iter_mut()
+            .zip(&effects)
+            .for_each(|(own, effect)| *own = effect / fields as f32);
+        effects.iter().any(|&effect| effect != 0.0).then(|| matrix.repeat(fields))
+    };
+    [(POLARITY, polarity as fn(_) -> _), (POLARITY + 1, neutrality)].into_iter().filter_map(matrix).collect()
+}

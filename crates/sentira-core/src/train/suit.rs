@@ -1,0 +1,101 @@
+//! Checks that a recipe and some rows can make a model, and fits the one to the other.
+
+use std::collections::HashSet;
+
+use super::corpus::Corpus;
+use crate::{
+    dataset::Dataset,
+    labels::Task,
+    model::Model,
+    recipe::{Classifier, Learner, Recipe},
+};
+
+/// The fewest labelled texts that a model is trained on.
+pub const MIN_ROWS: usize = 10;
+
+/// Rows that a recipe cannot be trained or measured on. The message says why, and what to do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TrainError(pub(crate) String);
+
+fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<(), TrainError> {
+    if holds { Ok(()) } else { Err(TrainError(problem())) }
+}
+
+pub(super) fn check_base(base: &Model) -> Result<(), TrainError> {
+    require(base.trained.is_none(), || "a trained model cannot be started from; start from the built-in one".into())
+}
+
+pub(super) fn check_rows(corpus: &Corpus) -> Result<(), TrainError> {
+    let dataset = corpus.dataset;
+    let rows: Vec<_> = (0..corpus.rows.len()).filter(|&row| corpus.rows[row].tokens > 0).collect();
+    require(rows.len() >= MIN_ROWS, || {
+        format!(
+            "too few rows: {} with both a text and a label, where training takes {MIN_ROWS} and works well from a few hundred; label more",
+            rows.len()
+        )
+    })?;
+    require(dataset.unknown_labels.is_empty(), || {
+        format!("the label {:?} is not one of the model's", dataset.unknown_labels[0])
+    })?;
+    let counts = dataset.label_counts(&rows);
+    require(counts.iter().filter(|&&count| count >= 2).count() >= 2, || {
+        let listed: Vec<_> = dataset
+            .label_names()
+            .iter()
+            .zip(&counts)
+            .take(10)
+            .map(|(name, count)| format!("{count} {name:?}"))
+            .collect();
+        format!(
+            "too few rows of each label ({}); a model needs at least two texts each of two labels",
+            listed.join(", ")
+        )
+    })?;
+    let texts: HashSet<_> = rows.iter().map(|&row| corpus.rows[row].fingerprint).take(100_000).collect();
+    require(texts.len() > 1 || rows.len() > 100_000, || {
+        "every row has the same text; choose another column with --text".into()
+    })?;
+    let entities = dataset.entities.as_ref().map(|entities| &entities.of_row);
+    require(entities.is_none_or(|all| all.iter().any(|&entity| entity != all[0])), || {
+        "every row has the same entity; name a column with several, or leave out --entity".into()
+    })
+}
+
+pub(super) fn check_folds(dataset: &Dataset, made: usize, wanted: usize) -> Result<(), TrainError> {
+    require(wanted >= 2, || "cross-validation takes at least 2 folds".into())?;
+    let groups = if dataset.entities.is_some() { "entities" } else { "different texts" };
+    require(made == wanted, || {
+        format!("{wanted} folds take as many {groups}, and there are {made}; ask for fewer with --folds")
+    })
+}
+
+/// Leaves out of a blend the classifiers that do not apply, and says what the task is.
+pub(super) fn suit(corpus: &Corpus, mut recipe: Recipe) -> Result<Recipe, TrainError> {
+    recipe.check().map_err(|error| TrainError(error.to_string()))?;
+    let (dataset, labels) = (corpus.dataset, &corpus.dataset.labels);
+    require(dataset.entities.is_some() || !recipe.classifiers.iter().any(Classifier::needs_entities), || {
+        "the recipe needs to know what each row is about; name that column with --entity".into()
+    })?;
+    let regresses = |classifier: &Classifier| classifier.learner == Learner::Regression;
+    let is_polar = labels.leanings().iter().any(Option::is_some);
+    let tokens: usize = corpus.rows.iter().map(|row| row.tokens).sum();
+    let applies = |classifier: &Classifier| {
+        let suits_task = match labels.task() {
+            Task::Regression => regresses(classifier),
+            _ => !regresses(classifier) || is_polar && labels.outputs() > 1,
+        };
+        suits_task && classifier.max_tokens.is_none_or(|most| tokens <= most)
+    };
+    if recipe.classifiers.iter().any(applies) {
+        recipe.classifiers.retain(applies);
+    }
+    if labels.task() == Task::Regression {
+        recipe.classifiers.iter_mut().for_each(|classifier| classifier.learner = Learner::Regression);
+    }
+    require(is_polar || !recipe.classifiers.iter().any(regresses), || {
+        "the recipe's regression needs labels with an order; give one with --order".into()
+    })?;
+    recipe.task = Some(labels.task());
+    Ok(recipe)
+}
