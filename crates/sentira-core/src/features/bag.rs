@@ -6,19 +6,25 @@ pub(crate) struct Bag {
 }
 
 impl Bag {
-    /// Replaces its contents with these ids, which are all under `limit`.
+    /// Replaces its contents with those of `ids` that are under `limit`.
     #[inline]
     pub fn fill(&mut self, ids: &[u32], limit: usize) {
         self.ids.iter().for_each(|&id| self.counts[id as usize] = 0);
         if self.counts.len() < limit {
             self.counts.resize(limit, 0);
         }
+        // With no branch on ids or counts, the cache misses overlap.
         self.ids.resize(ids.len(), 0);
-        let mut distinct = 0;
-        // With no branch on the counts, their cache misses overlap.
+        let (own, counts) = (&mut self.ids[..], &mut self.counts[..]);
+        let mut known = 0;
         for &id in ids {
-            let count = &mut self.counts[id as usize];
-            self.ids[distinct] = id;
+            own[known] = id;
+            known += usize::from((id as usize) < limit);
+        }
+        let mut distinct = 0;
+        for index in 0..known {
+            let count = &mut counts[own[index] as usize];
+            own[distinct] = own[index];
             distinct += usize::from(*count == 0);
             *count = count.saturating_add(1);
         }

@@ -41,6 +41,16 @@ impl Terms {
         let (Self::Words { sizes, .. } | Self::Characters { sizes }) = self;
         sizes
     }
+
+    /// Whether the two differ only in their sizes.
+    #[inline]
+    pub fn shares_items(&self, other: &Self) -> bool {
+        let items = |terms: &Self| match *terms {
+            Self::Words { negation, symbols, .. } => Some((negation, symbols)),
+            Self::Characters { .. } => None,
+        };
+        items(self) == items(other)
+    }
 }
 
 /// The words that negate.
@@ -84,6 +94,12 @@ pub(crate) struct TermReader {
 impl TermReader {
     /// The key of each term: the shortest first, and those of one size in the text's order.
     pub fn read(&mut self, terms: &Terms, negators: &Negators, doc: &Doc, tokens: Range<usize>) -> &[Key] {
+        self.read_items(terms, negators, doc, tokens);
+        self.keys(terms)
+    }
+
+    /// The first half of [`Self::read`], which terms that [share items](Terms::shares_items) need only once.
+    pub fn read_items(&mut self, terms: &Terms, negators: &Negators, doc: &Doc, tokens: Range<usize>) {
         self.items.clear();
         match *terms {
             Terms::Characters { .. } => characters(doc, tokens, |token, letter| {
@@ -99,6 +115,10 @@ impl TermReader {
                 }
             }
         }
+    }
+
+    /// The second half.
+    pub fn keys(&mut self, terms: &Terms) -> &[Key] {
         self.keys.clear();
         self.growing.clear();
         self.growing.extend(self.items.iter().map(|item| item.key));

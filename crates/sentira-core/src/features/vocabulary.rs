@@ -124,7 +124,12 @@ impl Vocabulary {
 
     /// Finds the units of a tokenised text.
     pub fn encode(&self, tables: &TextTables, doc: &Doc, out: &mut Units) {
-        let tokens = doc.tokens();
+        self.encode_start(tables, doc, usize::MAX, out);
+    }
+
+    /// The same for no more than its first `count` tokens.
+    pub(crate) fn encode_start(&self, tables: &TextTables, doc: &Doc, count: usize, out: &mut Units) {
+        let tokens = &doc.tokens()[..count.min(doc.tokens().len())];
         // Every look-up comes first: with no branch on their results, their cache misses overlap.
         out.entries.clear();
         out.entries.extend(tokens.iter().enumerate().map(|(index, token)| {

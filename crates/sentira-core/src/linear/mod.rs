@@ -6,10 +6,11 @@ mod view;
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use decoder::{Decision, Decoder, softmax};
-pub(crate) use view::{Counting, View};
+pub(crate) use view::{Counting, LANES, RowAdder, View};
 
 use crate::{
     features::{Bag, LONGEST_TERM, Negators, TermReader, Terms},
@@ -48,25 +49,31 @@ pub(crate) struct Layout {
 #[derive(Clone)]
 pub(crate) struct Linear {
     pub layout: Layout,
-    pub negators: Negators,
-    pub keys: KeyTable,
-    /// Each block's rows in turn.
-    pub rows: Array<f32>,
+    negators: Negators,
+    keys: KeyTable,
+    /// Each block's rows in turn, then [`LANES`] zeros.
+    rows: Array<f32>,
+    /// For each block, where its rows start and how they are summed.
+    adders: Vec<(usize, RowAdder)>,
 }
 
 /// The memory that scoring needs.
 #[derive(Default)]
 pub(crate) struct Scratch {
     reader: TermReader,
-    /// For each term of the text, its id, or the block's length if it has none.
+    /// For each term of the text, its id; beyond the block's length if it has none.
     found: Vec<u32>,
-    known: Vec<u32>,
     bag: Bag,
+    sums: Vec<f32>,
 }
 
 impl Linear {
-    pub fn outputs(&self) -> usize {
-        self.layout.bias.len()
+    pub fn new(layout: Layout, negators: Negators, keys: KeyTable, rows: Array<f32>) -> Self {
+        let adders = layout.blocks.iter().scan(0, |start, block| {
+            let adder = RowAdder::new(&block.views, layout.bias.len());
+            Some((std::mem::replace(start, *start + block.len * adder.stride), adder))
+        });
+        Self { adders: adders.collect(), layout, negators, keys, rows }
     }
 
     /// How many terms it has weights for.
@@ -74,41 +81,35 @@ impl Linear {
         self.layout.blocks.iter().map(|block| block.len).sum()
     }
 
-    /// Each block with its index, its rows and their stride.
-    fn blocks(&self) -> impl Iterator<Item = (usize, &Block, &[f32], usize)> {
-        let mut rest = &*self.rows;
-        self.layout.blocks.iter().enumerate().map(move |(index, block)| {
-            let (stride, rows);
-            stride = block.views.len() * (1 + self.outputs());
-            (rows, rest) = rest.split_at(block.len * stride);
-            (index, block, rows, stride)
-        })
-    }
-
-    #[inline]
-    fn look_up(&self, index: usize, block: &Block, doc: &Doc, tokens: Range<usize>, scratch: &mut Scratch) {
-        let Scratch { reader, found, known, bag } = scratch;
-        let keys = reader.read(&block.terms, &self.negators, doc, tokens);
-        found.clear();
-        found.extend(keys.iter().map(|&term| self.keys.get(Block::key(index, term)).unwrap_or(u32::MAX)));
-        known.resize(found.len(), 0);
-        let mut count = 0;
-        for &id in &*found {
-            known[count] = id;
-            count += usize::from((id as usize) < block.len);
+    /// Adds the terms of each field's tokens to `outputs`, and shows `each` every block as it is done.
+    #[inline(always)]
+    fn read(
+        &self,
+        doc: &Doc,
+        fields: &[Range<usize>],
+        scratch: &mut Scratch,
+        outputs: &mut [f32],
+        mut each: impl FnMut(&Block, &[f32], &Scratch),
+    ) {
+        let mut last: Option<&Block> = None;
+        for (index, (block, (start, adder))) in self.layout.blocks.iter().zip(&self.adders).enumerate() {
+            let Scratch { reader, found, bag, sums } = scratch;
+            if !last
+                .replace(block)
+                .is_some_and(|last| last.field == block.field && last.terms.shares_items(&block.terms))
+            {
+                reader.read_items(&block.terms, &self.negators, doc, fields[block.field].clone());
+            }
+            self.keys.get_all(reader.keys(&block.terms).iter().map(|&term| Block::key(index, term)), found);
+            bag.fill(found, block.len);
+            adder.add(bag.iter(), &self.rows[*start..], sums, outputs);
+            each(block, &self.rows[*start..], scratch);
         }
-        bag.fill(&known[..count], block.len);
     }
 
     /// Adds the terms of each field's tokens to `outputs`.
-    #[inline]
     pub fn add_terms(&self, doc: &Doc, fields: &[Range<usize>], scratch: &mut Scratch, outputs: &mut [f32]) {
-        for (index, block, rows, stride) in self.blocks() {
-            self.look_up(index, block, doc, fields[block.field].clone(), scratch);
-            for (view, start) in block.views.iter().zip((0..rows.len()).step_by(1 + outputs.len())) {
-                view.add(scratch.bag.iter(), (&rows[start..], stride), outputs);
-            }
-        }
+        dispatch!(Level::new(), _ => self.read(doc, fields, scratch, outputs, |_, _, _| {}));
     }
 
     /// Adds a field's summary, or one word's share of it, to `outputs`.
@@ -127,36 +128,44 @@ impl Linear {
         direction: &[f64],
         pulls: &mut [f64],
     ) {
-        let mut outputs = vec![0.0; self.outputs()];
-        for (index, block, rows, stride) in self.blocks() {
-            self.look_up(index, block, doc, fields[block.field].clone(), scratch);
-            for (view, start) in block.views.iter().zip((0..rows.len()).step_by(1 + outputs.len())) {
-                let shrinkage = view.add(scratch.bag.iter(), (&rows[start..], stride), &mut outputs);
-                let known = || scratch.found.iter().zip(scratch.reader.tokens(&block.terms));
-                for (&id, tokens) in known().filter(|&(&id, _)| (id as usize) < block.len) {
-                    let count = scratch.bag.count(id);
-                    let factor = shrinkage * view.counting.factors()[usize::from(count)] / f32::from(count);
-                    let pull = f64::from(factor) * along(direction, &rows[id as usize * stride + start + 1..]);
-                    let share = pull / tokens.len() as f64;
+        let line = 1 + direction.len();
+        self.read(
+            doc,
+            fields,
+            scratch,
+            &mut vec![0.0; direction.len()],
+            |block, rows, Scratch { reader, found, bag, sums }| {
+                let views = block.views.iter().zip(sums.chunks(line));
+                let views: Vec<_> =
+                    views.map(|(view, sums)| (view.shrinkage(sums[0]), view.counting.factors())).collect();
+                for (&id, tokens) in
+                    found.iter().zip(reader.tokens(&block.terms)).filter(|&(&id, _)| (id as usize) < block.len)
+                {
+                    let (count, lines) = (bag.count(id), rows[id as usize * views.len() * line..].chunks(line));
+                    let pull = |((shrinkage, factors), line): (&(f32, &[f32; 256]), &[f32])| {
+                        f64::from(shrinkage * factors[usize::from(count)]) * along(direction, &line[1..])
+                    };
+                    let share =
+                        views.iter().zip(lines).map(pull).sum::<f64>() / (usize::from(count) * tokens.len()) as f64;
                     pulls[tokens].iter_mut().for_each(|pull| *pull += share);
                 }
-            }
-        }
+            },
+        );
     }
 
     pub fn load(sections: &Sections, negators: Negators, fields: usize, outputs: usize) -> Result<Self, FormatError> {
         let (layout, rows): (Layout, Array<f32>) = (sections.json("linear.layout")?, sections.array("linear.rows")?);
         let size = |block: &Block| {
-            let is_size = |size: &u8| *size <= LONGEST_TERM;
-            let is_sound = block.field < fields && block.terms.sizes().iter().all(is_size) && !block.views.is_empty();
-            block.len.checked_mul(block.views.len() * (1 + outputs)).filter(|_| is_sound)
+            let is_sound =
+                block.field < fields && block.terms.sizes().iter().all(|&size| size <= LONGEST_TERM) && block.len > 0;
+            block.len.checked_mul(block.views.len() * (1 + outputs)).filter(|&size| is_sound && size > 0)
         };
-        let total = layout.blocks.iter().try_fold(0usize, |total, block| total.checked_add(size(block)?));
-        let is_sound = total.is_some_and(|total| total <= rows.len())
+        let total = layout.blocks.iter().try_fold(LANES, |total, block| total.checked_add(size(block)?));
+        let is_sound = total == Some(rows.len())
             && layout.bias.len() == outputs
             && [0, fields * SUMMARY * outputs].contains(&layout.summary.len());
-        let linear = Self { layout, negators, keys: sections.keys("linear.keys")?, rows };
-        is_sound.then_some(linear).ok_or(FormatError::Damaged("linear.layout"))
+        let keys = sections.keys("linear.keys")?;
+        is_sound.then(|| Self::new(layout, negators, keys, rows)).ok_or(FormatError::Damaged("linear.layout"))
     }
 
     pub fn store(&self, sections: &mut Sections) {

@@ -9,6 +9,9 @@ use crate::{
     text::{Doc, Fields},
 };
 
+/// A model with no network needs words only to tell the language, and this many tokens tell it.
+const LANGUAGE_TOKENS: usize = 64;
+
 /// A language that a model was not made for.
 #[derive(Debug, thiserror::Error)]
 #[error("the model does not know the language {language}; it knows {}", known.iter().map(Language::as_str).collect::<Vec<_>>().join(", "))]
@@ -68,12 +71,22 @@ impl<'m> Analyzer<'m> {
         self.read_texts(Texts::Several(fields))
     }
 
+    /// Finds any units of the last text that scoring it did not need.
+    pub(super) fn with_all_units(&mut self) -> &mut Self {
+        let (model, doc) = (self.scorer.model, self.fields.doc());
+        if self.units.last().is_some_and(|last| last.tokens().end < doc.tokens().len()) {
+            model.vocabulary.encode(&model.text, doc, &mut self.units);
+        }
+        self
+    }
+
     #[inline]
     fn read_texts<'t>(&mut self, texts: Texts<'t>) -> Reading<'_, 'm, 't> {
         let Self { scorer, fields, units } = self;
         let model = scorer.model;
         let fits = fields.read(&model.text, &texts, model.fields().len().max(1));
-        model.vocabulary.encode(&model.text, fields.doc(), units);
+        let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
+        model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
         let prediction = if fits {
             scorer.score(fields.doc(), units, fields.tokens())
         } else {

@@ -49,9 +49,9 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
     /// to the confidence instead, or with several labels to the probability of the likeliest.
     pub fn evidence(&mut self) -> Vec<Evidence<'t>> {
         let Some(sentiment) = self.prediction.sentiment else { return Vec::new() };
-        let Analyzer { scorer, fields, units } = &mut *self.analyzer;
+        let Analyzer { scorer, fields, units } = self.analyzer.with_all_units();
         if std::mem::take(&mut self.moved_on) {
-            scorer.score(fields.doc(), units, fields.tokens());
+            scorer.decide(fields.doc(), units, fields.tokens(), self.prediction.language);
         }
         let Pulls { start, by_unit } =
             scorer.pulls(fields.doc(), units, fields.tokens(), sentiment.score.unwrap_or(0.0));
@@ -80,7 +80,7 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
             return Vec::new();
         }
         self.moved_on = true;
-        let Analyzer { scorer, fields, units } = &mut *self.analyzer;
+        let Analyzer { scorer, fields, units } = self.analyzer.with_all_units();
         let (mut rest, mut spans, mut within) = (&units[..], Spans::new(self.texts, fields), Vec::new());
         let sentences = scorer.model.text.sentences(fields.doc()).into_iter().map(|tokens| {
             let own;

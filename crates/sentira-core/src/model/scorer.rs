@@ -49,7 +49,8 @@ impl<'m> Scorer<'m> {
         }
     }
 
-    /// `fields` are the tokens of each of the model's fields, which `units` cover.
+    /// `fields` are the tokens of each of the model's fields. `units` cover them, or for a model with no
+    /// network at least their start.
     pub fn score(&mut self, doc: &Doc, units: &[Unit], fields: &[Range<usize>]) -> Prediction<'m> {
         if units.is_empty() {
             return Prediction::unscored(Status::Empty);
@@ -63,11 +64,23 @@ impl<'m> Scorer<'m> {
             };
             language = model.settings.languages.get(class).copied().or_else(|| model.recipe()?.language);
         }
-        let decision = match (&model.trained, &model.network) {
+        let decision = self.decide(doc, units, fields, language);
+        Prediction { status: Status::Ok, sentiment: Some(Sentiment::new(model.labels.names(), decision)), language }
+    }
+
+    /// The second half of [`Self::score`].
+    #[inline]
+    pub fn decide(
+        &mut self,
+        doc: &Doc,
+        units: &[Unit],
+        fields: &[Range<usize>],
+        language: Option<Language>,
+    ) -> Decision {
+        match (&self.model.trained, &self.model.network) {
             (Some(trained), _) => self.by_weights(trained, doc, units, fields),
             (None, network) => self.by_votes(network.as_ref().expect("a model has one or the other"), units, language),
-        };
-        Prediction { status: Status::Ok, sentiment: Some(Sentiment::new(model.labels.names(), decision)), language }
+        }
     }
 
     #[inline]

@@ -1,9 +1,13 @@
 //! The model file: a header, a directory, then named sections. docs/model.md has the layout.
 
-use std::{collections::BTreeMap, io::Read};
+use std::{
+    collections::BTreeMap,
+    io::{self, Read},
+};
 
 use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
+use memmap2::MmapMut;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Array, KeyTable};
@@ -72,10 +76,6 @@ struct Entry {
     len: u64,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u8; ALIGNMENT]);
-
 /// The named parts of a model file.
 #[derive(Default)]
 pub struct Sections(BTreeMap<[u8; 32], Bytes>);
@@ -88,12 +88,15 @@ impl Sections {
 
     /// Reads a whole file into aligned memory.
     pub fn read(mut reader: impl Read) -> Result<Self, FormatError> {
-        let mut bytes = Vec::new();
-        reader.by_ref().take(size_of::<Header>() as u64).read_to_end(&mut bytes)?;
-        reader.take(Header::parse(&bytes)?.file_len).read_to_end(&mut bytes)?;
-        let mut lines = vec![CacheLine::zeroed(); bytes.len().div_ceil(ALIGNMENT)];
-        bytemuck::cast_slice_mut(&mut lines)[..bytes.len()].copy_from_slice(&bytes);
-        Self::parse(&Array::from(lines).bytes().slice(..bytes.len()))
+        let mut start = Vec::new();
+        reader.by_ref().take(size_of::<Header>() as u64).read_to_end(&mut start)?;
+        // One byte more than it should have shows a file that has too many.
+        let mut memory = MmapMut::map_anon(Header::parse(&start)?.file_len as usize + 1)?;
+        // Look-ups land anywhere in a model, and with small pages each would also miss the TLB.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        let len = io::copy(&mut start.chain(reader).take(memory.len() as u64), &mut &mut memory[..])?;
+        Self::parse(&Bytes::from_owner(memory).slice(..len as usize))
     }
 
     fn parse(bytes: &Bytes) -> Result<Self, FormatError> {

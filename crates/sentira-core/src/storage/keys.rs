@@ -129,6 +129,16 @@ pub(super) struct Bucket {
 }
 
 impl Bucket {
+    /// The key's value plus one, or zero.
+    #[inline(always)]
+    fn search(&self, key: Key) -> u32 {
+        let mut found = 0;
+        for slot in 0..SLOTS {
+            found |= self.values[slot] & u32::from(self.fingerprints[slot] == key.fingerprint()).wrapping_neg();
+        }
+        found & !OVERFLOWED
+    }
+
     /// Whether entries that belong here had to go to the next bucket.
     #[inline(always)]
     fn overflowed(&self) -> bool {
@@ -149,15 +159,31 @@ impl KeyTable {
     pub fn get(&self, key: Key) -> Option<u32> {
         let buckets = &*self.buckets;
         for bucket in &buckets[key.bucket(buckets.len() - SPARE_BUCKETS)..] {
-            let mut found = 0;
-            for slot in 0..SLOTS {
-                found |= bucket.values[slot] & u32::from(bucket.fingerprints[slot] == key.fingerprint()).wrapping_neg();
-            }
+            let found = bucket.search(key);
             if (found != 0) | !bucket.overflowed() {
-                return (found & !OVERFLOWED).checked_sub(1);
+                return found.checked_sub(1);
             }
         }
         None
+    }
+
+    /// Replaces `values` with that of each key, or `u32::MAX`. Every key's own bucket is searched
+    /// before any branch is taken on what it held, so that no wrong guess holds up the cache misses.
+    #[inline(always)]
+    pub fn get_all(&self, keys: impl ExactSizeIterator<Item = Key> + Clone, values: &mut Vec<u32>) {
+        let homes = &self.buckets[..self.buckets.len() - SPARE_BUCKETS];
+        values.resize(keys.len(), 0);
+        for (value, key) in values.iter_mut().zip(keys.clone()) {
+            let bucket = &homes[key.bucket(homes.len())];
+            *value = bucket.search(key) | bucket.values[0] & OVERFLOWED;
+        }
+        for (value, key) in values.iter_mut().zip(keys) {
+            *value = if *value == OVERFLOWED {
+                self.get(key).unwrap_or(u32::MAX)
+            } else {
+                (*value & !OVERFLOWED).wrapping_sub(1)
+            };
+        }
     }
 
     /// Lays out entries whose keys all differ, about five to a bucket.
@@ -238,5 +264,8 @@ mod tests {
             assert_eq!(table.get(key(0, number)), Some(number));
             assert_eq!(table.get(key(1, number)), None);
         }
+        let (keys, mut values) = ((0..10_000).map(|number| key(0, number)), Vec::new());
+        table.get_all(keys.clone(), &mut values);
+        assert!(keys.map(|key| table.get(key).unwrap_or(u32::MAX)).eq(values));
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Corpus<'a> {
         let (tables, dataset) = (&self.base.text, self.dataset);
         let negators = Negators::new(tables, &recipe.negators);
         let blocks: Vec<_> =
-            wanted.iter().flat_map(|wanted| (0..dataset.fields.len()).map(move |field| (field, wanted))).collect();
+            (0..dataset.fields.len()).flat_map(|field| wanted.iter().map(move |wanted| (field, wanted))).collect();
         let matrix = |(field, (terms, min_rows)): (usize, &(Terms, u32))| {
             Matrix::new(tables, &negators, dataset, (field, terms.clone()), *min_rows)
         };

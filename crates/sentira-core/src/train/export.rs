@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     features::Negators,
-    linear::{Block, Layout, Linear, add_dense},
+    linear::{Block, LANES, Layout, Linear, add_dense},
     network::SUMMARY,
     recipe::Recipe,
     storage::KeyTable,
@@ -101,9 +101,8 @@ impl Folded {
             all_rows.extend(rows);
             blocks.push(block);
         }
-        // A section of a file may not be empty.
-        all_rows.push(0.0);
+        all_rows.extend([0.0; LANES]);
         let layout = Layout { blocks, summary: self.summary, bias: self.bias };
-        Linear { layout, negators, keys: KeyTable::of(&entries), rows: all_rows.into() }
+        Linear::new(layout, negators, KeyTable::of(&entries), all_rows.into())
     }
 }

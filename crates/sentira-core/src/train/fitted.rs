@@ -8,7 +8,7 @@ use super::{
     solver::{MOST_LANES, Problem, solve},
 };
 use crate::{
-    linear::{View, add_dense},
+    linear::{LANES, RowAdder, View, add_dense},
     recipe::{Classifier, Learner, Recipe},
 };
 
@@ -23,7 +23,7 @@ pub(super) struct Fitted {
 pub(super) struct FittedPart {
     pub matrix: usize,
     pub view: View,
-    /// A row for each term, as [`View`] lays it out.
+    /// A line for each term, as [`View`] lays it out, then [`LANES`] zeros.
     pub rows: Vec<f32>,
 }
 
@@ -45,11 +45,12 @@ impl Fitted {
 
         let (mut parts, mut summary, mut bias) = (Vec::new(), Vec::new(), Vec::new());
         for (matrix, weighting) in &design.parts {
-            let mut rows = Vec::with_capacity(weighting.squares.len() * (1 + costs.len() * outputs));
+            let mut rows = Vec::with_capacity(weighting.squares.len() * (1 + costs.len() * outputs) + LANES);
             for &square in &weighting.squares {
                 rows.push(square);
                 add_next_feature(&mut rows);
             }
+            rows.extend([0.0; LANES]);
             parts.push(FittedPart { matrix: *matrix, view: weighting.view, rows });
         }
         design.centres.iter().for_each(|_| add_next_feature(&mut summary));
@@ -63,10 +64,14 @@ impl Fitted {
     /// For each row, its columns.
     pub fn outputs(&self, corpus: &Corpus, rows: &[usize]) -> Vec<f32> {
         let mut all = self.bias.repeat(rows.len());
-        for (outputs, &row) in all.chunks_mut(self.bias.len()).zip(rows) {
-            for FittedPart { matrix, view, rows } in self.parts.iter().filter(|part| !part.rows.is_empty()) {
-                view.add(corpus.matrices[*matrix].row(row), (rows, 1 + outputs.len()), outputs);
+        let (width, mut sums) = (self.bias.len(), Vec::new());
+        for part in &self.parts {
+            let (adder, matrix) = (RowAdder::new(&[part.view], width), &corpus.matrices[part.matrix]);
+            for (outputs, &row) in all.chunks_mut(width).zip(rows).filter(|_| !matrix.keys.is_empty()) {
+                adder.add(matrix.row(row), &part.rows, &mut sums, outputs);
             }
+        }
+        for (outputs, &row) in all.chunks_mut(width).zip(rows) {
             add_dense(corpus.summary(row), &self.summary, outputs);
         }
         all
