@@ -50,6 +50,12 @@ impl Sample {
         is_full && 2 * rows.clone().filter(|row| row.cells.len() == first.cells.len()).count() > rows.count()
     }
 
+    /// Whether most of the rows below this one, if there are any, have as many cells as it.
+    fn heads_rows(&self, index: usize) -> bool {
+        let below = self.rows[index + 1..].iter().filter(|row| row.filled() > 0);
+        2 * below.clone().filter(|row| row.cells.len() == self.rows[index].cells.len()).count() >= below.count()
+    }
+
     /// Whether this row has no number, and everything above it is a title or a note with fewer cells.
     fn could_be_header(&self, index: usize) -> bool {
         let row = &self.rows[index];
@@ -90,8 +96,8 @@ impl Readings {
             let headers = sample.header_candidates(self.may_have_titles).filter(is_header);
             headers.map(|header| (sample, header)).collect::<Vec<_>>()
         });
-        // A lone "Reviews" may be the title above the real header.
-        named.min_by_key(|&(sample, header)| (sample.rows[header].filled() == 1, header))
+        // "Reviews" or "Reviews, March" may be the title above the real header.
+        named.min_by_key(|&(sample, header)| (sample.rows[header].filled() == 1, !sample.heads_rows(header), header))
     }
 
     /// The reading in which most rows have the same number of cells.

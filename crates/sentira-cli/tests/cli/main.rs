@@ -5,6 +5,7 @@ mod bad_input;
 mod commands;
 mod saved_files;
 mod streams;
+mod training;
 
 use std::{
     fs,

@@ -1,6 +1,9 @@
 //! Works out the task and the labels from a column.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use super::{LabelError, Labels, MAX_LABELS, POLARITIES, Scale, Task, spelling};
 
@@ -43,9 +46,15 @@ impl Labels {
         );
 
         let numbers: Option<Vec<_>> = whole.iter().map(|label| spelling::number(&label.name)).collect();
-        let has_lists = spellings.keys().any(|cell| spelling::list(cell).is_some());
-        // "joy, love" is two labels if they also come apart or in other company, and so are fewer than the cells.
-        let looks_multi = has_lists || numbers.is_none() && split.len() < whole.len();
+        let has_lists = spellings.keys().any(|cell| spelling::list(cell).is_some_and(|items| items.len() != 1));
+        // "Yes, always" is one label. "joy, love" is two if "joy" also stands alone, or if the
+        // parts come in more combinations than there are parts.
+        let alone: BTreeSet<_> = whole.iter().map(|label| spelling::identity(&label.name)).collect();
+        let has_lone_part =
+            |parts: Vec<String>| parts.len() > 1 && parts.iter().any(|part| alone.contains(&spelling::identity(part)));
+        let combines =
+            split.len() < whole.len() || whole.iter().any(|label| has_lone_part(spelling::parts(&label.name)));
+        let looks_multi = has_lists || numbers.is_none() && combines;
         let is_multi = options.task.map_or(looks_multi, |task| task == Task::MultiLabel);
         let found = if is_multi { split } else { whole };
         match &found[..] {
@@ -107,8 +116,7 @@ impl Labels {
     }
 
     fn of_names(found: Vec<Counted>, rows: usize, is_multi: bool, order: &[String]) -> Result<Self, LabelError> {
-        let once = found.iter().filter(|label| label.rows == 1).count();
-        if found.len() > MAX_LABELS || found.len() >= 10 && 2 * once > rows {
+        if found.len() > MAX_LABELS || found.len() >= 10 && 2 * found.len() > rows {
             return fail(format!(
                 "it looks like an id or free text: {} different values in {rows} rows, where a model may have {MAX_LABELS} labels; name the column that holds the labels",
                 found.len()
@@ -130,7 +138,7 @@ impl Labels {
 fn count(spellings: impl Iterator<Item = (String, usize)>) -> Vec<Counted> {
     let mut labels = BTreeMap::<String, BTreeMap<String, usize>>::new();
     for (spelling, rows) in spellings {
-        let tidy = spelling.split_whitespace().collect::<Vec<_>>().join(" ");
+        let tidy = spelling::single(&spelling).split_whitespace().collect::<Vec<_>>().join(" ");
         *labels.entry(spelling::identity(&spelling)).or_default().entry(tidy).or_default() += rows;
     }
     let counted = labels.into_values().filter_map(|spellings| {

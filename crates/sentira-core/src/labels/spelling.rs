@@ -1,14 +1,22 @@
 //! Reads a label as people write it.
 
+use std::borrow::Cow;
+
 /// What spreadsheets and data frames write for "no value".
 const MISSING: [&str; 7] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null"];
 
 /// What two spellings of one label share.
 pub(super) fn identity(label: &str) -> String {
+    let label = &*single(label);
     match number(label) {
         Some(number) => number.to_string(),
         None => label.chars().filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase).collect(),
     }
+}
+
+/// A label without the brackets of a list of one.
+pub(super) fn single(label: &str) -> Cow<'_, str> {
+    list(label).and_then(|items| <[String; 1]>::try_from(items).ok()).map_or(label.into(), |[only]| only.into())
 }
 
 pub(super) fn is_missing(cell: &str) -> bool {
@@ -17,7 +25,7 @@ pub(super) fn is_missing(cell: &str) -> bool {
 
 /// The number that a label is, with a decimal point or a decimal comma.
 pub(super) fn number(label: &str) -> Option<f64> {
-    let parsed = label.trim().replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>().ok();
+    let parsed = single(label).trim().replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>().ok();
     // Adding zero makes -0 the same label as 0.
     parsed.filter(|number| number.abs() < 1e18).map(|number| number + 0.0)
 }
@@ -33,7 +41,9 @@ pub(super) fn polarity(label: &str) -> Option<i8> {
 pub(super) fn list(cell: &str) -> Option<Vec<String>> {
     let inner = cell.trim().strip_prefix('[')?.strip_suffix(']')?;
     let items = || inner.split(',').map(|item| item.trim().trim_matches(['\'', '"']).to_owned()).collect();
-    Some(serde_json::from_str(cell).unwrap_or_else(|_| items()))
+    let mut items: Vec<String> = serde_json::from_str(cell).unwrap_or_else(|_| items());
+    items.retain(|item| !item.trim().is_empty());
+    Some(items)
 }
 
 /// The labels in a cell of a multi-label column.

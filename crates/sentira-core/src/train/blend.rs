@@ -5,23 +5,26 @@ use crate::{dataset::Dataset, labels::Task, linear::softmax, network::sigmoid};
 
 /// How strongly each weight is drawn to its prior, in rows' worth of evidence; and each bias to zero.
 const WEIGHT_PULL: f64 = 8.0;
-const FREE_WEIGHT_PULL: f64 = 20.0;
 const BIAS_PULL: f64 = 1.0;
 
 /// Something that speaks in a blend.
 pub(super) struct Member {
     /// For each row, what it adds to each output at a weight of one.
     pub outputs: Vec<f32>,
+    /// The output that it adds to, if there is only one; it then has one number for each row.
+    pub only: Option<usize>,
     /// Its weight before any row is seen.
     pub prior: f64,
     /// The lowest weight that it may have.
     pub least: f64,
+    /// How strongly its weight is drawn to the prior.
+    pub pull: f64,
 }
 
 impl Member {
     /// One that may not have its answer turned round, or when alone be silenced.
     pub fn positive(outputs: Vec<f32>, prior: f64) -> Self {
-        Self { outputs, prior, least: 1e-3 }
+        Self { outputs, only: None, prior, least: 1e-3, pull: WEIGHT_PULL }
     }
 
     /// The root mean square of its outputs.
@@ -60,11 +63,8 @@ impl Blend {
     pub fn fit(dataset: &Dataset, rows: &[usize], members: &[Member]) -> Self {
         let outputs = dataset.labels.outputs();
         let priors: Vec<_> = members.iter().map(|member| member.prior).chain(vec![0.0; outputs]).collect();
-        let pulls = members
-            .iter()
-            .map(|member| member.size().powi(2) * if member.least < 0.0 { FREE_WEIGHT_PULL } else { WEIGHT_PULL })
-            .chain(vec![BIAS_PULL; outputs])
-            .collect();
+        let pulls =
+            members.iter().map(|member| member.size().powi(2) * member.pull).chain(vec![BIAS_PULL; outputs]).collect();
         let objective = Objective { dataset, rows, members, priors: priors.clone(), pulls };
         let (mut shape, mut point) = (objective.at(&priors), priors);
         for _ in 0..50 {
@@ -87,7 +87,7 @@ impl Blend {
         Self { bias: point.split_off(members.len()), weights: point, loss: shape.loss }
     }
 
-    /// For each row, its outputs.
+    /// For each row, its outputs, from members that add to all of them.
     pub fn outputs(&self, members: &[Member]) -> Vec<f32> {
         let output = |index: usize| {
             let weighted =
@@ -108,14 +108,21 @@ impl Objective<'_> {
             shape.loss += pull * (point[index] - prior).powi(2) / 2.0;
             (shape.slopes[index], shape.curves[index][index]) = (pull * (point[index] - prior), *pull);
         }
+        let speaks = |member: usize, output: usize| self.members[member].only.is_none_or(|only| only == output);
+        let speakers = |output| (0..members).filter(|&member| speaks(member, output)).collect();
+        let speakers: Vec<Vec<_>> = (0..bias.len()).map(speakers).collect();
         let is_softmax = labels.task() == Task::Classes && bias.len() > 1;
         let (mut logits, mut means, mut inputs) = (bias.to_vec(), point.to_vec(), Vec::new());
         for (index, &row) in self.rows.iter().enumerate() {
             let target = &self.dataset.targets[row];
-            let input =
-                |member: usize, output: usize| f64::from(self.members[member].outputs[index * bias.len() + output]);
+            let inputs_of = |output: usize| {
+                speakers[output].iter().map(move |&member| {
+                    let Member { outputs, only, .. } = &self.members[member];
+                    (member, f64::from(outputs[only.map_or(index * bias.len() + output, |_| index)]))
+                })
+            };
             for (output, logit) in logits.iter_mut().enumerate() {
-                *logit = bias[output] + (0..members).map(|member| weights[member] * input(member, output)).sum::<f64>();
+                *logit = bias[output] + inputs_of(output).map(|(member, value)| weights[member] * value).sum::<f64>();
             }
             if is_softmax {
                 softmax(&mut logits);
@@ -138,9 +145,7 @@ impl Objective<'_> {
                 };
                 shape.loss += loss;
                 inputs.clear();
-                inputs.extend(
-                    (0..members).map(|member| (member, input(member, output))).filter(|&(_, value)| value != 0.0),
-                );
+                inputs.extend(inputs_of(output));
                 inputs.push((members + output, 1.0));
                 for &(first, value) in &inputs {
                     shape.slopes[first] += slope * value;

@@ -1,14 +1,14 @@
 //! Folds a blend of classifiers into one set of weights.
 
 use super::{
-    blend::Blend,
     corpus::Corpus,
     fitted::Fitted,
+    mix::Mix,
     selection::{Selection, fan, opinions},
 };
 use crate::{
     features::Negators,
-    linear::{Block, LANES, Layout, Linear, add_dense},
+    linear::{Block, LANES, Layout, Linear},
     network::SUMMARY,
     recipe::Recipe,
     storage::KeyTable,
@@ -75,23 +75,12 @@ impl Folded {
             let block = Block { field: source.field, terms: source.terms.clone(), views, len: ids.len() };
             blocks.extend((!ids.is_empty()).then_some(Kept { matrix, block, ids, rows }));
         }
-        let mut folded = Self { blocks, summary, bias };
-        selection.mix.iter().for_each(|mix| folded.mix(mix));
-        folded
-    }
-
-    fn mix(&mut self, mix: &Blend) {
-        let (outputs, matrix): (_, Vec<_>) =
-            (self.bias.len(), mix.weights.iter().map(|&weight| weight as f32).collect());
-        let terms =
-            self.blocks.iter_mut().flat_map(|kept| kept.rows.chunks_mut(1 + outputs).map(|line| &mut line[1..]));
-        let mut old = vec![0.0; outputs];
-        for weights in terms.chain(self.summary.chunks_mut(outputs)).chain([&mut self.bias[..]]) {
-            old.fill(0.0);
-            old.swap_with_slice(weights);
-            add_dense(&old, &matrix, weights);
+        if let Some(mix) = &selection.mix {
+            let terms = blocks.iter_mut().flat_map(|kept| kept.rows.chunks_mut(1 + outputs).map(|line| &mut line[1..]));
+            let mut old = Vec::new();
+            terms.chain(summary.chunks_mut(outputs)).for_each(|weights| mix.weights(weights, &mut old));
         }
-        self.bias.iter_mut().zip(&mix.bias).for_each(|(bias, more)| *bias += *more as f32);
+        Self { blocks, summary, bias: Mix::apply(selection.mix.as_ref(), bias) }
     }
 
     pub fn into_linear(self, corpus: &Corpus, negators: Negators) -> Linear {

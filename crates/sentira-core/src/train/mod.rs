@@ -14,6 +14,7 @@ mod languages;
 mod lesson;
 mod loss;
 mod matrix;
+mod mix;
 mod selection;
 mod solver;
 mod spread;

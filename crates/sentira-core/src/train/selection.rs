@@ -4,6 +4,7 @@ use super::{
     blend::{Blend, Member},
     corpus::Corpus,
     decision,
+    mix::Mix,
 };
 use crate::{
     labels::Task,
@@ -11,10 +12,6 @@ use crate::{
     network::{POLARITY, SUMMARY},
     recipe::{Balance, Classifier, Learner, Recipe},
 };
-
-/// Outputs are mixed if there are this many, with this many validation rows for each.
-const MIXED_LABELS: std::ops::RangeInclusive<usize> = 3..=10;
-const ROWS_PER_MIXED_LABEL: usize = 200;
 
 /// What the classifiers said of rows that they were not trained on.
 #[derive(Clone, Default)]
@@ -41,9 +38,7 @@ pub(crate) struct Selection {
     pub(super) blend: Blend,
     /// Each member's weight times the size of its outputs.
     pub strengths: Vec<f64>,
-    /// A second stage, in which each label's output may speak for or against the others: a strong
-    /// "very good" is evidence for "good". Its weights are a matrix from outputs to outputs.
-    pub(super) mix: Option<Blend>,
+    pub(super) mix: Option<Mix>,
     pub decoder: Decoder,
 }
 
@@ -72,14 +67,9 @@ impl Selection {
             true => Blend { weights: vec![1.0], bias: vec![0.0], loss: 0.0 },
             false => Blend::fit(dataset, &held.rows, &members),
         };
-        let (mut outputs, width) = (blend.outputs(&members), dataset.labels.outputs());
-        let can_mix = task == Task::Classes && MIXED_LABELS.contains(&width) && !keeps_decision(recipe, task);
-        let mix = (can_mix && held.rows.len() >= ROWS_PER_MIXED_LABEL * width).then(|| {
-            let members = mixers(&outputs, width);
-            let mix = Blend::fit(dataset, &held.rows, &members);
-            outputs = mix.outputs(&members);
-            mix
-        });
+        let outputs = blend.outputs(&members);
+        let mix = if keeps_decision(recipe, task) { None } else { Mix::fit(dataset, &held.rows, &outputs) };
+        let outputs = Mix::apply(mix.as_ref(), outputs);
         let mut decoder = decision::decoder(dataset, recipe.balance, &held.rows, &outputs);
         if keeps_decision(recipe, task) {
             decoder.lean = blend.bias.iter().map(|bias| -bias).collect();
@@ -90,19 +80,8 @@ impl Selection {
 
     /// The blend's outputs for each row.
     pub(super) fn outputs(&self, corpus: &Corpus, recipe: &Recipe, held: &Held) -> Vec<f32> {
-        let outputs = self.blend.outputs(&members(corpus, recipe, held, &self.costs));
-        self.mix.as_ref().map(|mix| mix.outputs(&mixers(&outputs, mix.bias.len()))).unwrap_or(outputs)
+        Mix::apply(self.mix.as_ref(), self.blend.outputs(&members(corpus, recipe, held, &self.costs)))
     }
-}
-
-/// A member for each pair of outputs, which adds the first to the second.
-fn mixers(outputs: &[f32], width: usize) -> Vec<Member> {
-    let mixer = |(from, to): (usize, usize)| {
-        let mut moved = vec![0.0; outputs.len()];
-        moved.chunks_mut(width).zip(outputs.chunks(width)).for_each(|(moved, own)| moved[to] = own[from]);
-        Member { outputs: moved, prior: f64::from(u8::from(from == to)), least: f64::MIN }
-    };
-    (0..width).flat_map(|from| (0..width).map(move |to| (from, to))).map(mixer).collect()
 }
 
 /// What a classifier's one number adds to each output, if it has only one and the labels have more.
