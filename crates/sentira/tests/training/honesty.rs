@@ -70,7 +70,7 @@ fn the_printed_score_and_confidence_hold_on_new_rows() {
     let fresh = predict(&model, &all, &rows[2000..]);
     let (printed, measured) = (assessment.report.measures, Measures::of(&fresh));
     assert!((printed.accuracy - measured.accuracy).abs() < 0.04 && measured.accuracy > 0.4, "{printed:?} {measured:?}");
-    assert!((printed.mse.unwrap() - measured.mse.unwrap()).abs() < 0.06);
+    assert!((printed.mse.unwrap() / measured.mse.unwrap() - 1.0).abs() < 0.15, "{printed:?} {measured:?}");
     assert!(calibration_error(&fresh) < 0.04, "{}", calibration_error(&fresh));
 }
 
