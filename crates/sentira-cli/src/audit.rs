@@ -54,7 +54,12 @@ fn scores(audit: &Audit) -> String {
     let header = row("", ["unbiased", "minor", "minor excluded", "major", "major excluded"]);
     let table = columns(&[header].into_iter().chain(variants.map(line)).collect::<Vec<_>>(), |column| column == 0);
     let tested = entities * quota.minor;
-    let cost = |own: &BiasScores| percent(own.minor_excluded - own.minor);
+    // Half the width of a 95% interval, at its widest.
+    let chance = 0.98 / (tested as f64).sqrt();
+    let cost = |own: &BiasScores| match own.minor_excluded - own.minor {
+        cost if cost > chance => format!("{} points", percent(cost)),
+        _ => "no more than chance could".to_owned(),
+    };
     let left_out = match audit.not_polar {
         0 => String::new(),
         rows => format!("Left out as neither positive nor negative: {}.\n", counted(rows, "row")),
@@ -66,16 +71,15 @@ fn scores(audit: &Audit) -> String {
   major:    they agree with them
   excluded: the same reviews, with their entity left out of training
 
-On reviews that go against the rest, having seen the entity costs {} points; with no normalisation, {}.
-With about {} in each test, a figure may be {} points out by chance.\n{left_out}",
+On reviews that go against the rest, having seen the entity costs {};
+with no normalisation, {}.
+With about {} in each test, a figure may be up to {} points out by chance.\n{left_out}",
         quota.dominant,
         quota.minor,
         cost(scores),
         cost(&each.none),
         counted(tested, "review"),
-        percent(
-            1.96 * (scores.minor.clamp(0.05, 0.95) * (1.0 - scores.minor.clamp(0.05, 0.95)) / tested as f64).sqrt()
-        ),
+        percent(chance),
     )
 }
 

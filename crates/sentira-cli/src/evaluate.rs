@@ -56,13 +56,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn of_model(Arguments { scoring, rows, .. }: &Arguments) -> Result<()> {
     let model = open_model(scoring.model.as_deref())?;
     scoring.analyzer(&model)?;
-    let (dataset, _) = rows.open(model.fields(), None)?.read(|fields, cells| {
-        Dataset::with_labels(
-            fields,
-            cells,
-            model.labels().over_ratings(cells).unwrap_or_else(|| model.labels().clone()),
-        )
-    })?;
+    let (dataset, _) = rows
+        .open(model.fields(), None)?
+        .read(|fields, cells| Dataset::with_labels(fields, cells, model.labels().for_column(cells)?))?;
     let list = |names: &[String]| {
         names.iter().take(20).map(|name| format!("{:?}", excerpt(name, 40))).collect::<Vec<_>>().join(", ")
     };

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use sentira::{Evidence, MAX_TEXT_BYTES, Status};
+use sentira::{Evidence, MAX_TEXT_BYTES, Status, Task};
 use sentira_io::printable;
 
 use crate::scoring::{Scoring, open_model};
@@ -52,6 +52,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let labels = if labels.is_empty() { "(no label)".into() } else { printable(&labels) };
     let score = sentiment.score.map_or(String::new(), |score| format!("score {score:+.4}, "));
     writeln!(out, "\n{labels}: {score}confidence {:.4}{language}\n", sentiment.confidence)?;
+    if model.labels().task() == Task::MultiLabel {
+        writeln!(out, "  What makes up the probability of the likeliest label:")?;
+    }
     for start in starts {
         writeln!(out, "  {:+.4} {:20} (before any word)", start.contribution, "")?;
     }

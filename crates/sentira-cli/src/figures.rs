@@ -124,7 +124,7 @@ pub fn refusals(report: &Report) -> String {
 pub fn warn_of_overlap(seen: usize, rows: usize, whose: &str) {
     if seen > 0 {
         note(format!(
-            "warning: {whose} training data had about {seen} of the {} measured, so its figures are too high; measure on rows that it has not seen",
+            "warning: {whose} training data had about {seen} of the {} measured, so its figures may be too high; measure on rows that it has not seen",
             counted(rows, "row")
         ));
     }

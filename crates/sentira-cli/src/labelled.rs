@@ -78,14 +78,26 @@ impl Source<'_> {
         let mut dataset = make(fields, &labels).with_context(|| format!("{}, column {label:?}", input.name()))?;
         anyhow::ensure!(!dataset.targets.is_empty(), "{}: no row has a label in the column {label:?}", input.name());
         if let Some(cells) = entity.as_ref().and_then(|_| others.next()) {
+            anyhow::ensure!(
+                cells != labels,
+                "--entity names the label; name the column that says what each row is about"
+            );
+            anyhow::ensure!(
+                cells.iter().any(|cell| !cell.trim().is_empty()),
+                "{}: the --entity column is empty in every row",
+                input.name()
+            );
             dataset = dataset.with_entities(&cells);
         }
         if !input.quiet {
             note(describe(&dataset));
+            let is_multi = dataset.labels.task() == Task::MultiLabel;
+            let unlabelled =
+                if is_multi { "with no label (write [] for a row that has none of them)" } else { "with no label" };
             let bad = loaded.bad_rows.len();
             let left_out = [
                 (title_rows, "above the header"),
-                (dataset.unlabelled - bad, "with no label"),
+                (dataset.unlabelled - bad, unlabelled),
                 (bad, "that could not be read"),
             ];
             for (count, reason) in left_out.into_iter().filter(|&(count, _)| count > 0) {
@@ -108,7 +120,7 @@ fn describe(dataset: &Dataset) -> String {
         (Task::Regression, _) => "regression",
         (Task::MultiLabel, _) => "multi-label",
         (Task::Classes, Some(_)) => "classes, lowest first",
-        (Task::Classes, None) => "classes",
+        (Task::Classes, None) => "classes, with no score since they show no order (see --order)",
     };
     let rows = counted(dataset.targets.len(), "labelled row");
     let mut text = format!("{rows} of {}\n  {task}: {}", fields.join(", "), listed.join(", "));

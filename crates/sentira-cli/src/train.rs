@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 use indicatif::DecimalBytes;
 use sentira::{Dataset, Language, MAX_FILE_BYTES};
-use sentira_io::Output;
+use sentira_io::{Format, Output};
 
 use crate::{
     figures::{Contender, comparison, refusals, warn_of_overlap},
@@ -38,6 +38,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (started, Arguments { output: path, rows, .. }) = (Instant::now(), arguments);
     ensure!(path != Path::new("-"), "a model cannot go to standard output; give -o a file name");
+    ensure!(
+        !Format::is_table(path),
+        "{} is named like a table, and a model is none; give -o a name such as model.sentira",
+        path.display()
+    );
     let mut recipe = arguments.changes.recipe(arguments.recipe.as_deref(), rows.entity.is_some())?;
     recipe.language = arguments.lang.or(recipe.language);
     check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
@@ -79,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         [Contender::measured("this recipe", &assessment.report)].into_iter().chain(Contender::baselines(&assessment));
     Ok(print::result(&format!(
         "Measured on {} held out from training and from the choice of settings, with 95% intervals\n{}{}",
-        counted(assessment.report.rows, "row"),
+        counted(assessment.report.rows, "different text"),
         comparison(contenders, dataset.labels.task()),
         refusals(&assessment.report)
     ))?)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::labels::{LabelError, LabelOptions, Labels, Target};
+use crate::labels::{LabelError, LabelOptions, Labels, Target, folded};
 
 /// One column of a table.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,7 @@ impl Groups {
         let (mut groups, mut known) = (Self::default(), HashMap::new());
         for cell in cells {
             let next = groups.names.len() as u32;
-            let identity = cell.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+            let identity = folded(cell);
             let group = if identity.is_empty() { next } else { *known.entry(identity).or_insert(next) };
             groups.names.extend((group == next).then(|| cell.trim().to_owned()));
             groups.of_row.push(group);

@@ -76,11 +76,20 @@ pub(crate) fn text_columns(
     for wanted in options.required_text() {
         // A survey's question may have commas in it, and is still one name.
         match named(wanted) {
-            Err(_) if wanted.contains(',') => {
+            Err(_) if wanted.contains(',') && !options.text.is_empty() => {
                 columns.extend(wanted.split(',').map(named).collect::<Result<Vec<_>, _>>()?)
+            }
+            Err(_) if options.text.is_empty() => {
+                return Err(format!(
+                    "there is no column {wanted:?}; the model reads {}, so name a column for each with --text",
+                    listed(&options.usual_text)
+                ));
             }
             found => columns.push(found?),
         }
+    }
+    if (1..columns.len()).any(|index| columns[..index].contains(&columns[index])) {
+        return Err("--text names a column twice".to_owned());
     }
     if !columns.is_empty() {
         return Ok(columns);
@@ -93,7 +102,7 @@ pub(crate) fn text_columns(
         &|index| is_free(index) && options.usual_text.iter().any(|usual| same_name(&names[index], usual)),
         &|index| is_free(index) && same_name(&names[index], "text"),
         &|index| is_free(index) && is_text_name(&names[index]) && !only_numbers(index),
-        &|index| is_free(index) && names.len() == 1 + taken.len(),
+        &|index| is_free(index) && names.len() == 1 + taken.len() && (taken.is_empty() || !only_numbers(index)),
         &|index| is_free(index) && 3 * cells(index).filter(|cell| is_prose(cell)).count() > cells(index).count(),
     ];
     match &first_found(names, tests)[..] {

@@ -30,6 +30,11 @@ impl FromStr for Format {
 }
 
 impl Format {
+    /// Whether a file's name says that it is a table.
+    pub fn is_table(path: &Path) -> bool {
+        matches!(Self::of_path(path, ""), Ok(Some(_)))
+    }
+
     /// The format that a path's extension names, if it has one; `flag` is the way to override it.
     pub(crate) fn of_path(path: &Path, flag: &str) -> Result<Option<Self>, Error> {
         let plain = if is_gzip(path) { path.with_extension("") } else { path.to_owned() };

@@ -154,6 +154,7 @@ impl Head {
                     .to_owned(),
             ),
             Format::Text => Ok(Some(plain)),
+            _ if bytes.trim_ascii().is_empty() && at_end && !options.others.is_empty() => Err("it is empty".to_owned()),
             _ if bytes.trim_ascii().is_empty() => Ok(at_end.then_some(Self { before: (bytes.len(), 0), ..plain })),
             Format::JsonLines => plain.of_json_lines(bytes, at_end, options),
             Format::Csv | Format::Tsv => {

@@ -3,6 +3,11 @@
 use sentira::{Analyzer, FormatError, Model};
 
 const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
+const TRAINED: [(&[u8], &str); 3] = [
+    (include_bytes!("fixtures/classes-v1.sentira"), include_str!("fixtures/classes-v1.tsv")),
+    (include_bytes!("fixtures/multi-label-v1.sentira"), include_str!("fixtures/multi-label-v1.tsv")),
+    (include_bytes!("fixtures/regression-v1.sentira"), include_str!("fixtures/regression-v1.tsv")),
+];
 
 /// If this fails, a change to the code has changed what users' saved models do. Never rewrite the
 /// scores: keep the old behaviour for the old format version.
@@ -22,8 +27,32 @@ fn a_version_1_network_scores_as_it_did() {
 }
 
 #[test]
+fn version_1_trained_models_score_as_they_did() {
+    for (bytes, scores) in TRAINED {
+        let model = Model::read(bytes).unwrap();
+        let mut analyzer = Analyzer::new(&model);
+        for line in scores.lines().skip(1) {
+            let fields: Vec<_> = line.split('\t').take(2).collect();
+            let prediction = analyzer.read_fields(&fields).prediction();
+            let labels = prediction.sentiment.map_or(String::new(), |own| Vec::from_iter(own.labels()).join("|"));
+            let [score, confidence] = [prediction.score(), prediction.confidence()]
+                .map(|own| own.map_or(String::new(), |own| format!("{own:.4}")));
+            let language = prediction.language.map_or(String::new(), String::from);
+            assert_eq!(
+                format!("{}\t{labels}\t{score}\t{confidence}\t{language}\t{}", fields.join("\t"), prediction.status),
+                line
+            );
+        }
+    }
+}
+
+fn every_file() -> impl Iterator<Item = &'static [u8]> + Clone {
+    [SAVED].into_iter().chain(TRAINED.map(|(bytes, _)| bytes))
+}
+
+#[test]
 fn a_model_is_written_as_it_was_read() {
-    assert!(Model::read(SAVED).unwrap().to_bytes() == SAVED);
+    assert!(every_file().all(|bytes| Model::read(bytes).unwrap().to_bytes() == bytes));
 }
 
 #[test]
@@ -40,8 +69,8 @@ fn a_bad_file_says_what_is_wrong_with_it() {
 fn a_tampered_file_is_refused_or_scores_without_a_panic() {
     let mut rng = fastrand::Rng::with_seed(1);
     let (mut refused, mut opened) = (0, 0);
-    for case in 0..400 {
-        let mut bytes = SAVED.to_vec();
+    for (case, bytes) in every_file().flat_map(|bytes| (0..400).zip(std::iter::repeat(bytes))) {
+        let mut bytes = bytes.to_vec();
         // The directory and the small sections are at the start.
         let reach = [600, bytes.len()][case % 2];
         for _ in 0..1 << (case % 13) {

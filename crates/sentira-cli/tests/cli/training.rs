@@ -145,7 +145,8 @@ fn rows_that_cannot_be_learnt_leave_the_old_model() {
             (vec!["in.csv".into(), "m".into()], b"old".into())
         );
     }
-    folder.run("train in.csv --label label --keep-going -o in.csv").fails_with(&["the output is the input"]);
+    folder.run("train in.csv --label label --keep-going -o in.csv").fails_with(&["named like a table"]);
+    folder.run("train m --format csv --text 1 --no-header --label 2 -o m").fails_with(&["the output is the input"]);
     folder.run("train in.csv --label label --keep-going --recipe unigram-binary-ep -o m").fails_with(&["--entity"]);
     assert!(folder.run("train in.csv --label label --keep-going -o m").stderr.contains("1 row that could not be read"));
 }

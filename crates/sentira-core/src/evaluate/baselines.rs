@@ -48,7 +48,21 @@ pub fn unadapted(builtin: &Model, dataset: &Dataset, rows: &[usize]) -> Option<V
         let nearest = leanings.iter().min_by(|a, b| (a.1 - place).abs().total_cmp(&(b.1 - place).abs()));
         nearest.map_or(outcome, |&(label, _)| outcome.instead(dataset, label, Some(score)))
     };
-    is_polar.then(|| predict(builtin, dataset, rows).into_iter().map(translate).collect())
+    let outcomes = is_polar.then(|| predict(builtin, dataset, rows))?;
+    let scores = outcomes.iter().map(|outcome| (outcome.row, outcome.score.unwrap_or(0.0)));
+    (dataset.labels.names_polarities() || agreement(dataset, scores) > 0.0)
+        .then(|| outcomes.into_iter().map(translate).collect())
+}
+
+/// How far some rows' scores rise with their places in the labels' order, in standard errors.
+pub(crate) fn agreement(dataset: &Dataset, scores: impl Iterator<Item = (usize, f64)>) -> f64 {
+    let pairs: Vec<_> =
+        scores.map(|(row, score)| [dataset.labels.place(&dataset.targets[row]).unwrap_or(0.0), score]).collect();
+    let count = pairs.len() as f64;
+    let means = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>() / count);
+    let product =
+        |a: usize, b: usize| pairs.iter().map(|pair| (pair[a] - means[a]) * (pair[b] - means[b])).sum::<f64>();
+    product(0, 1) * (count / (product(0, 0) * product(1, 1)).max(1e-12)).sqrt()
 }
 
 /// The outcomes with each label replaced by the sign of its score, if the model has a middle label

@@ -9,6 +9,7 @@ mod tally;
 
 use rayon::prelude::*;
 
+pub(crate) use baselines::agreement;
 pub use baselines::{by_sign, majority, unadapted};
 pub use calibration::{calibration_error, calibration_error_by_chance, confidence_loss};
 pub use overlap::Overlap;

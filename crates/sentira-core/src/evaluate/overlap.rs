@@ -23,7 +23,8 @@ impl Overlap {
     /// count is less what chance gives, and zero unless it is well beyond that.
     pub fn of(model: &Model, outcomes: &[Outcome]) -> Self {
         let count = |texts: &KeyFilter| {
-            let matched: Vec<_> = outcomes.iter().filter(|outcome| texts.contains(outcome.fingerprint)).collect();
+            let matched: Vec<_> =
+                outcomes.iter().filter(|outcome| outcome.tokens > 0 && texts.contains(outcome.fingerprint)).collect();
             let is_telling = |outcome: &&Outcome| outcome.tokens > STOCK_PHRASE || 4 * matched.len() > outcomes.len();
             let telling: HashSet<_> = matched.iter().copied().filter(is_telling).map(|own| own.fingerprint).collect();
             let (rate, rows) = (texts.false_rate(), outcomes.len() as f64);

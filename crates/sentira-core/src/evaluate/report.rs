@@ -79,7 +79,7 @@ impl Report {
             rows: outcomes.len(),
             refused: outcomes.iter().filter(|outcome| outcome.predicted.is_none()).count(),
             measures: tally.measures(),
-            intervals: Measures::intervals(outcomes),
+            intervals: Measures::intervals(dataset, outcomes),
             calibration_error: calibration_error(outcomes),
             labels: labels.collect(),
             confusion: (dataset.labels.task() != Task::MultiLabel).then(|| confusion(outcomes, names.len())),

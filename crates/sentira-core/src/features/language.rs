@@ -138,6 +138,16 @@ pub(crate) struct Acceptance {
     pub margin: f64,
     /// ...plus this over the number of its words.
     pub brevity_margin: f64,
+    /// The [`script`]s of its training rows. The classes of other languages are too rough to tell Thai from Arabic.
+    pub scripts: u64,
+}
+
+/// A bit for the run of 256 code points that the text's longest word starts in; zero for Latin and Chinese.
+pub(crate) fn script(doc: &Doc) -> u64 {
+    let words = doc.tokens().iter().filter(|token| token.kind == Kind::Word);
+    let longest = words.map(|token| doc.form(token)).max_by_key(|form| form.len()).unwrap_or_default();
+    let first = str::from_utf8(longest).ok().and_then(|word| word.chars().next()).map_or(0, u32::from);
+    if first < 0x300 { 0 } else { 1 << (first >> 8).min(63) }
 }
 
 /// How much a text looks like each class.
@@ -157,7 +167,7 @@ impl LanguageEvidence {
     /// The likeliest accepted class; `None` if the text is refused.
     #[inline]
     pub fn judge(&self, acceptance: &Acceptance) -> Option<usize> {
-        let Acceptance { classes: accepted, margin, brevity_margin } = acceptance;
+        let Acceptance { classes: accepted, margin, brevity_margin, .. } = acceptance;
         let best = self.best(|class| accepted[class])?;
         let Some(other) = self.best(|class| !accepted[class]) else { return Some(best) };
         let excess = (self.sums[other] - self.sums[best]) as f64 / f64::from(SCALE) - margin;

@@ -10,7 +10,7 @@ mod vocabulary;
 pub(crate) use bag::Bag;
 pub use code::Language;
 pub use fingerprint::fingerprint;
-pub(crate) use language::{Acceptance, LanguageEvidence};
+pub(crate) use language::{Acceptance, LanguageEvidence, script};
 pub use language::{LANGUAGE_CLASSES, LanguageScorer, language_features};
 pub use terms::{LONGEST_TERM, Negation};
 pub(crate) use terms::{Negators, TermReader, Terms};

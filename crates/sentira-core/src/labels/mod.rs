@@ -1,13 +1,16 @@
 //! What a model predicts: its labels, their order, and how cells of a label column become them.
 
+mod counted;
 mod infer;
 mod set;
+mod slips;
 mod spelling;
 
 use serde::{Deserialize, Serialize};
 
 pub use infer::LabelOptions;
 pub use set::{LabelSet, MAX_LABELS};
+pub(crate) use spelling::folded;
 
 /// The built-in model's labels.
 const POLARITIES: [&str; 3] = ["negative", "neutral", "positive"];
@@ -28,6 +31,10 @@ pub enum Task {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct LabelError(String);
+
+fn fail<T>(problem: impl Into<String>) -> Result<T, LabelError> {
+    Err(LabelError(problem.into()))
+}
 
 /// What a row should be given.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,9 +69,9 @@ impl Scale {
         Self { low, high, cuts: shares.iter().map(|share| low + share * (high - low)).collect(), banded: true }
     }
 
-    /// The label that a rating falls under.
+    /// The label that a rating falls under. One on a cut goes towards the middle.
     pub fn label(&self, value: f64) -> usize {
-        self.cuts.partition_point(|&cut| cut <= value)
+        self.cuts.partition_point(|&cut| cut < value || cut == value && self.place(cut) <= 0.0)
     }
 
     /// A rating as a place from -1 to 1.
@@ -142,6 +149,11 @@ impl Labels {
         }
     }
 
+    /// Whether their names say which are positive. A mere order may run either way, or be about something else.
+    pub(crate) fn names_polarities(&self) -> bool {
+        self.scale.is_none() && self.names.iter().filter_map(|name| spelling::polarity(name)).count() >= 2
+    }
+
     /// Where a row lies from -1 to 1, if the labels have an order.
     pub fn place(&self, target: &Target) -> Option<f64> {
         match (&self.scale, target.value) {
@@ -189,20 +201,23 @@ impl Labels {
         Ok((targets.collect::<Result<_, _>>()?, unknown))
     }
 
-    /// These labels as bands of a column's ratings, if they are polarities and it holds only numbers.
-    pub fn over_ratings(&self, cells: &[impl AsRef<str>]) -> Option<Self> {
-        let polarities: Vec<_> = self.names.iter().map(|name| spelling::polarity(name)).collect::<Option<_>>()?;
-        let is_plain =
-            self.task == Task::Classes && self.scale.is_none() && matches!(*polarities, [-1, 1] | [-1, 0, 1]);
-        let filled = cells.iter().map(AsRef::as_ref).filter(|cell| !spelling::is_missing(cell));
-        let (low, high) = infer::range(&filled.map(spelling::number).collect::<Option<Vec<_>>>()?)?;
-        is_plain.then(|| Self { scale: Some(Scale::in_bands(low, high, polarities.len())), ..self.clone() })
+    /// The labels to read a column as, to measure a model of these: they themselves, or if they are
+    /// polarities and it holds only numbers, bands of its ratings.
+    pub fn for_column(&self, cells: &[impl AsRef<str>]) -> Result<Self, LabelError> {
+        let polarities: Vec<_> = self.names.iter().map(|name| spelling::polarity(name)).collect();
+        let is_plain = self.task == Task::Classes
+            && self.scale.is_none()
+            && matches!(*polarities, [Some(-1), Some(1)] | [Some(-1), Some(0), Some(1)]);
+        let found = counted::whole(&counted::spellings(cells));
+        let Some((low, high)) = infer::range(&found).filter(|_| is_plain) else { return Ok(self.clone()) };
+        slips::check_ratings(&found, "mend it")?;
+        Ok(Self { scale: Some(Scale::in_bands(low, high, polarities.len())), ..self.clone() })
     }
 
-    /// The label that means the same, as "positive" does for "POS".
+    /// The label that means the same, as "positive" does for "P", and for "very good" if none is stronger.
     fn synonym(&self, label: &str) -> Option<usize> {
-        let polarity = spelling::polarity(label)?;
-        self.names.iter().position(|name| spelling::polarity(name) == Some(polarity))
+        let with = |polarity: i8| self.names.iter().position(|name| spelling::polarity(name) == Some(polarity));
+        spelling::polarity(label).and_then(|polarity| with(polarity).or_else(|| with(polarity.signum())))
     }
 
     pub(crate) fn is_sound(&self) -> bool {

@@ -37,6 +37,10 @@ pub(crate) fn softmax(logits: &mut [f64]) {
 }
 
 impl Decoder {
+    pub fn is_sound(&self, labels: &Labels) -> bool {
+        self.lean.len() == labels.outputs() && self.spread > 0.0
+    }
+
     /// `memory` is to work in.
     #[inline]
     pub fn decide(&self, labels: &Labels, outputs: &[f32], memory: &mut Vec<f64>) -> Decision {
@@ -60,9 +64,8 @@ impl Decoder {
                 let label = (0..memory.len()).rev().max_by(|&a, &b| memory[a].total_cmp(&memory[b])).unwrap_or(0);
                 let leaning = labels.places().map(|places| expected(places, memory));
                 self.probabilities(outputs, 0.0, memory);
-                // The expected rating must be unbiased. Other scores keep to the label's side.
-                let is_rating = labels.scale().is_some_and(|scale| !scale.banded) && memory.len() > 2;
-                let score = labels.places().filter(|_| is_rating).map(|places| expected(places, memory)).or(leaning);
+                let unbiased = labels.places().filter(|_| leaning_of_score(labels) == 0.0);
+                let score = unbiased.map(|places| expected(places, memory)).or(leaning);
                 Decision { labels: LabelSet::of(label), score, confidence: memory[label] }
             }
         }
@@ -77,7 +80,7 @@ impl Decoder {
     }
 
     /// The chance that the truth lies in a label's part of the scale, when `place` is predicted.
-    pub fn chance_of_band(scale: &Scale, label: usize, place: f64, spread: f64) -> f64 {
+    fn chance_of_band(scale: &Scale, label: usize, place: f64, spread: f64) -> f64 {
         let below = |cut: &f64| sigmoid((scale.place(*cut) - place) / spread);
         scale.cuts.get(label).map_or(1.0, below) - scale.cuts[..label].last().map_or(0.0, below)
     }
@@ -87,29 +90,49 @@ impl Decoder {
     /// at the outputs, and its mean slope on the straight line between them.
     pub fn explain(&self, labels: &Labels, bias: &[f32], outputs: &[f32]) -> (f64, f64, Vec<f64>) {
         let mut memory = Vec::new();
-        let likeliest = (0..outputs.len()).max_by(|&a, &b| outputs[a].total_cmp(&outputs[b])).unwrap_or(0);
-        let chosen = self.decide(labels, outputs, &mut memory).labels.first().unwrap_or(likeliest);
-        let mut explained = |outputs: &[f32]| match labels.task() {
-            Task::MultiLabel => sigmoid(f64::from(outputs[likeliest])),
-            _ => self.decide(labels, outputs, &mut memory).score.unwrap_or_else(|| memory[chosen]),
-        };
-        let mut slopes = vec![0.0; outputs.len()];
+        let mut decide = |outputs: &[f32]| self.decide(labels, outputs, &mut memory);
+        if labels.task() != Task::Classes {
+            // One output settles it.
+            let likeliest = (0..outputs.len()).max_by(|&a, &b| outputs[a].total_cmp(&outputs[b])).unwrap_or(0);
+            let [start, end] =
+                [bias, outputs].map(|own| decide(own).score.unwrap_or_else(|| sigmoid(own[likeliest].into())));
+            let (run, mut slopes) = (f64::from(outputs[likeliest] - bias[likeliest]), vec![0.0; outputs.len()]);
+            slopes[likeliest] = if run == 0.0 { 0.0 } else { (end - start) / run };
+            return (start, end, slopes);
+        }
+        // Either value is the mean of a number for each label, under the labels' probabilities.
+        let chosen = decide(outputs).labels;
+        let is_chosen = || (0..labels.names().len()).map(|label| f64::from(u8::from(chosen.contains(label)))).collect();
+        let (values, leaning): (Vec<_>, _) =
+            labels.places().map_or_else(|| (is_chosen(), 0.0), |places| (places.to_vec(), leaning_of_score(labels)));
+        let (mut slopes, mut point) = (vec![0.0; values.len()], bias.to_vec());
         for step in 0..PATH_STEPS {
             let share = (step as f32 + 0.5) / PATH_STEPS as f32;
-            let mut point: Vec<_> =
-                bias.iter().zip(outputs).map(|(start, end)| start + share * (end - start)).collect();
-            for (output, slope) in slopes.iter_mut().enumerate() {
-                const NUDGE: f32 = 1.0 / 64.0;
-                let [below, above] = [-NUDGE, 2.0 * NUDGE].map(|nudge| {
-                    point[output] += nudge;
-                    explained(&point)
-                });
-                point[output] -= NUDGE;
-                *slope += (above - below) / f64::from(2.0 * NUDGE) / PATH_STEPS as f64;
+            point
+                .iter_mut()
+                .zip(bias.iter().zip(outputs))
+                .for_each(|(point, (start, end))| *point = start + share * (end - start));
+            self.probabilities(&point, leaning, &mut memory);
+            let mean = expected(&values, &memory);
+            for (slope, (value, probability)) in slopes.iter_mut().zip(values.iter().zip(&memory)) {
+                *slope += probability * (value - mean) / PATH_STEPS as f64;
             }
         }
-        (explained(bias), explained(outputs), slopes)
+        let [start, end] = [bias, outputs].map(|own| {
+            self.probabilities(own, leaning, &mut memory);
+            expected(&values, &memory)
+        });
+        // Of two labels, only the second has an output.
+        (start, end, slopes.split_off(values.len() - outputs.len()))
     }
+}
+
+/// How much of the lean a score includes. An expected rating must be unbiased, and other scores
+/// must keep to the label's side.
+#[inline]
+fn leaning_of_score(labels: &Labels) -> f64 {
+    let is_rating = labels.scale().is_some_and(|scale| !scale.banded) && labels.names().len() > 2;
+    if is_rating { 0.0 } else { 1.0 }
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// A model with no network needs words only to tell the language, and this many tokens tell it.
-const LANGUAGE_TOKENS: usize = 64;
+pub(crate) const LANGUAGE_TOKENS: usize = 64;
 
 /// A language that a model was not made for.
 #[derive(Debug, thiserror::Error)]

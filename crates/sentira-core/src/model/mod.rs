@@ -15,6 +15,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(crate) use analyzer::LANGUAGE_TOKENS;
 pub use analyzer::{Analyzer, UnsupportedLanguage};
 pub use card::{Card, Choice, Source, StrongTerm, Terms, Training};
 pub use prediction::{Evidence, Prediction, Sentence, Sentiment, Span, Status};
@@ -172,9 +173,12 @@ impl Model {
     pub fn languages(&self) -> Vec<Language> {
         let built_in =
             self.settings.languages.iter().zip(self.acceptance().classes).filter(|&(_, is)| is).map(|(&own, _)| own);
-        let named =
-            self.recipe().and_then(|recipe| recipe.language).filter(|own| !self.settings.languages.contains(own));
-        built_in.chain(named).collect()
+        self.named_language().map_or_else(|| built_in.collect(), |named| vec![named])
+    }
+
+    /// The language that its recipe names, if that is not built in.
+    pub(crate) fn named_language(&self) -> Option<Language> {
+        self.recipe()?.language.filter(|own| !self.settings.languages.contains(own))
     }
 
     /// Whether it was trained on, and so scores, languages that it cannot tell apart.
@@ -189,6 +193,7 @@ impl Model {
             classes: std::array::from_fn(|class| class < languages.len()),
             margin: scoring.refusal_margin,
             brevity_margin: scoring.brevity_margin,
+            scripts: 0,
         };
         self.trained.as_ref().map_or_else(built_in, |trained| trained.head.acceptance)
     }

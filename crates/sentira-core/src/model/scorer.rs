@@ -7,7 +7,7 @@ use super::{
     prediction::{Prediction, Sentiment, Status},
 };
 use crate::{
-    features::{Language, LanguageEvidence, Unit},
+    features::{Language, LanguageEvidence, Unit, script},
     labels::LabelSet,
     linear::{Decision, Scratch, along},
     network::{Network, Passage, Pooled, State, Vote, Workspace, sigmoid},
@@ -59,10 +59,13 @@ impl<'m> Scorer<'m> {
         if language.is_none()
             && let Some(evidence) = self.weigh_language(doc, units)
         {
-            let Some(class) = evidence.judge(&model.acceptance()) else {
+            let acceptance = model.acceptance();
+            let is_known =
+                |&class: &usize| class < model.settings.languages.len() || script(doc) & !acceptance.scripts == 0;
+            let Some(class) = evidence.judge(&acceptance).filter(is_known) else {
                 return Prediction::unscored(Status::UnsupportedLanguage);
             };
-            language = model.settings.languages.get(class).copied().or_else(|| model.recipe()?.language);
+            language = model.named_language().or(model.settings.languages.get(class).copied());
         }
         let decision = self.decide(doc, units, fields, language);
         Prediction { status: Status::Ok, sentiment: Some(Sentiment::new(model.labels.names(), decision)), language }
@@ -149,7 +152,7 @@ impl<'m> Scorer<'m> {
             units.iter().map(|unit| by_token[unit.tokens()].iter_mut().map(std::mem::take).sum()).collect();
         let mut outputs = vec![0.0; slopes.len()];
         self.read_passages(units, fields, |field, first, passage| {
-            for (pull, share) in by_unit[first..].iter_mut().zip(passage.shares()) {
+            for (pull, share) in by_unit[first..].iter_mut().zip((0..passage.votes.len()).map(passage.sharer())) {
                 outputs.fill(0.0);
                 linear.add_summary(field, &share, &mut outputs);
                 *pull += along(&slopes, &outputs);

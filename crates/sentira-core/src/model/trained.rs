@@ -30,7 +30,7 @@ pub(crate) struct Head {
 impl Trained {
     pub fn load(sections: &Sections, text: &TextTables, labels: &Labels) -> Result<Self, FormatError> {
         let head: Head = sections.json("trained.head")?;
-        if !labels.is_sound() || head.fields.is_empty() || head.decoder.lean.len() != labels.outputs() {
+        if !labels.is_sound() || head.fields.is_empty() || !head.decoder.is_sound(labels) {
             return Err(FormatError::Damaged("trained.head"));
         }
         let recipe: Recipe = sections.json("trained.recipe")?;

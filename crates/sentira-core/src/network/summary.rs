@@ -1,5 +1,7 @@
 //! What the network made of a passage, as features for a classifier.
 
+use fearless_simd::{Level, dispatch};
+
 use super::{
     layer::{ONE, State, WIDTH},
     pool::Vote,
@@ -19,12 +21,14 @@ pub(crate) struct Passage<'a> {
 }
 
 impl Passage<'_> {
-    /// Each word's part of the summary, which is their sum.
-    #[inline]
-    pub fn shares(&self) -> impl Iterator<Item = [f32; SUMMARY]> {
+    /// A function from a word's index to its part of the summary, which is the sum of those.
+    #[inline(always)]
+    pub fn sharer(&self) -> impl Fn(usize) -> [f32; SUMMARY] {
         let total = self.votes.iter().fold(1.0, |total, vote| total + f64::from(vote.weight()));
         let (per_weight, per_word) = ((1.0 / total) as f32, 1.0 / self.votes.len() as f32);
-        self.states.iter().zip(self.votes).map(move |(state, vote)| {
+        #[inline(always)]
+        move |word| {
+            let (state, vote) = (&self.states[word], &self.votes[word]);
             let (weight, mut share) = (vote.weight() * per_weight, [0.0; SUMMARY]);
             for lane in 0..WIDTH {
                 let value = (f32::from(state[lane]) - 128.0) / ONE;
@@ -32,15 +36,19 @@ impl Passage<'_> {
             }
             share[POLARITY..].copy_from_slice(&[vote.polarity, vote.neutrality, vote.strength].map(|own| weight * own));
             share
-        })
+        }
     }
 
     #[inline]
     pub fn summary(&self) -> [f32; SUMMARY] {
         let mut summary = [0.0; SUMMARY];
-        for share in self.shares() {
-            summary.iter_mut().zip(share).for_each(|(sum, part)| *sum += part);
-        }
+        dispatch!(Level::new(), _ => {
+            let share = self.sharer();
+            for word in 0..self.votes.len() {
+                let share = share(word);
+                summary = std::array::from_fn(|number| summary[number] + share[number]);
+            }
+        });
         summary
     }
 }

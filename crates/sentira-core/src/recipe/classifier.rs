@@ -37,7 +37,7 @@ pub struct Classifier {
     pub bias: bool,
     /// The most passes that the learner makes over the rows.
     pub passes: u32,
-    /// A blend leaves it out if the training rows have more tokens than this.
+    /// A blend leaves it out if the data set has more tokens than this.
     pub max_tokens: Option<usize>,
 }
 

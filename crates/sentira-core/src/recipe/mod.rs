@@ -126,6 +126,9 @@ impl FromStr for Recipe {
 
 /// Rewrites serde's "unknown field `a`, expected one of `b`, `c`" to name the likeliest one.
 fn with_suggestion(message: &str) -> String {
+    if message.ends_with("expected a sequence") {
+        return "this takes a list: write cost = [1.0], and [[classifier]] with two brackets".to_owned();
+    }
     let mut quoted = message.split('`').skip(1).step_by(2);
     let (Some(wrong), true) = (quoted.next(), message.starts_with("unknown ")) else { return message.to_owned() };
     let known: Vec<_> = quoted.collect();

@@ -6,6 +6,8 @@ use crate::{dataset::Dataset, labels::Task, linear::softmax, network::sigmoid};
 /// How strongly each weight is drawn to its prior, in rows' worth of evidence; and each bias to zero.
 const WEIGHT_PULL: f64 = 8.0;
 const BIAS_PULL: f64 = 1.0;
+/// The biases of more labels than this hardly bear on each other. Leaving that out only shortens a step.
+const MOST_COUPLED: usize = 16;
 
 /// Something that speaks in a blend.
 pub(super) struct Member {
@@ -154,8 +156,9 @@ impl Objective<'_> {
                 }
             }
             // Under a softmax, what moves every logit alike moves nothing.
-            for (curves, mean) in shape.curves.iter_mut().zip(&means).filter(|_| is_softmax) {
-                curves.iter_mut().zip(&means).for_each(|(curve, other)| *curve -= mean * other);
+            for (first, (curves, mean)) in shape.curves.iter_mut().zip(&means).enumerate().filter(|_| is_softmax) {
+                let reach = if first < members || bias.len() <= MOST_COUPLED { point.len() } else { members };
+                curves[..reach].iter_mut().zip(&means).for_each(|(curve, other)| *curve -= mean * other);
             }
         }
         shape
@@ -170,7 +173,7 @@ fn newton_step(shape: &Shape, free: &[usize]) -> Vec<f64> {
     let mut equations: Vec<Vec<f64>> = free.iter().map(equation).collect();
     for pivot in 0..free.len() {
         let own: Vec<_> = equations[pivot].iter().map(|value| value / equations[pivot][pivot]).collect();
-        for equation in &mut equations {
+        for equation in equations.iter_mut().filter(|equation| equation[pivot] != 0.0) {
             let factor = equation[pivot];
             equation.iter_mut().zip(&own).for_each(|(value, own)| *value -= factor * own);
         }

@@ -3,8 +3,8 @@ use rayon::prelude::*;
 use super::matrix::Matrix;
 use crate::{
     dataset::Dataset,
-    features::{LanguageEvidence, Negators, Terms, Units, fingerprint},
-    model::{Model, Scorer},
+    features::{LanguageEvidence, Negators, Terms, Units, fingerprint, script},
+    model::{LANGUAGE_TOKENS, Model, Scorer},
     network::SUMMARY,
     recipe::Recipe,
     storage::Key,
@@ -26,6 +26,7 @@ pub(crate) struct RowFacts {
     /// A row with none is not trained on, and is refused when it is scored.
     pub tokens: usize,
     pub language: Option<LanguageEvidence>,
+    pub script: u64,
 }
 
 impl<'a> Corpus<'a> {
@@ -40,12 +41,22 @@ impl<'a> Corpus<'a> {
             memory,
             |(fields, units, scorer), (row, place)| {
                 fields.read(&base.text, &dataset.texts(row), field_count);
-                base.vocabulary.encode(&base.text, fields.doc(), units);
+                base.vocabulary.encode_start(
+                    &base.text,
+                    fields.doc(),
+                    if summarise { usize::MAX } else { LANGUAGE_TOKENS },
+                    units,
+                );
                 if summarise {
                     scorer.read_passages(units, fields.tokens(), |field, _, passage| place[field] = passage.summary());
                 }
                 let language = scorer.weigh_language(fields.doc(), units);
-                RowFacts { fingerprint: fingerprint(fields.doc()), tokens: fields.doc().tokens().len(), language }
+                RowFacts {
+                    fingerprint: fingerprint(fields.doc()),
+                    tokens: fields.doc().tokens().len(),
+                    language,
+                    script: script(fields.doc()),
+                }
             },
         );
         Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), summaries }

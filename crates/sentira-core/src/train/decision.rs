@@ -67,7 +67,9 @@ fn lean_for_f1(dataset: &Dataset, rows: &[usize], outputs: &[f32], label: usize)
         hits += usize::from(is);
         best = best.max(2.0 * hits as f64 / (truths + index + 1) as f64);
     }
-    let threshold = if truths == 0 { 0.5 } else { (best / 2.0).max(0.1) };
+    // A text that shows nothing must not get the label, even where that would suit F1.
+    let least = (2.0 * truths as f64 / rows.len() as f64).clamp(0.1, 0.5);
+    let threshold = if truths == 0 { 0.5 } else { (best / 2.0).max(least) };
     ((1.0 - threshold) / threshold).ln()
 }
 

@@ -4,7 +4,7 @@ use super::{
     corpus::Corpus,
     fitted::Fitted,
     mix::Mix,
-    selection::{Selection, fan, opinions},
+    selection::{Selection, fan},
 };
 use crate::{
     features::Negators,
@@ -48,7 +48,7 @@ impl Folded {
                 sums.iter_mut().enumerate().for_each(|(output, sum)| *sum += blended(index, own, output));
             }
         }
-        for (matrix, &weight) in opinions(corpus, recipe).iter().zip(&weights[fitted.len()..]) {
+        for (matrix, &weight) in selection.opinions.iter().zip(&weights[fitted.len()..]) {
             summary.iter_mut().zip(matrix).for_each(|(sum, own)| *sum += weight as f32 * own);
         }
 

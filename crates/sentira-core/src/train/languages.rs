@@ -28,11 +28,13 @@ impl Corpus<'_> {
             own = base;
         }
         own.classes[main] = true;
+        let scripts = rows.iter().fold(0, |scripts, &row| scripts | self.rows[row].script);
         let lenient = |classes| {
             LENIENCES.map(|more| Acceptance {
                 classes,
                 margin: base.margin + more,
                 brevity_margin: base.brevity_margin,
+                scripts,
             })
         };
         // Only rows that are plainly in another language count towards it.
@@ -43,8 +45,10 @@ impl Corpus<'_> {
         strict.into_iter().find(is_enough).unwrap_or(loosest)
     }
 
-    /// Whether a model scores the row.
+    /// Whether a model scores a row that has text.
     pub fn is_scored(&self, row: usize, acceptance: &Acceptance) -> bool {
-        self.rows[row].tokens > 0 && self.rows[row].language.is_none_or(|own| own.judge(acceptance).is_some())
+        let is_known =
+            |class| class < self.base.settings.languages.len() || self.rows[row].script & !acceptance.scripts == 0;
+        self.rows[row].language.is_none_or(|own| own.judge(acceptance).is_some_and(is_known))
     }
 }

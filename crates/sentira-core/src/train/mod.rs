@@ -15,6 +15,7 @@ mod lesson;
 mod loss;
 mod matrix;
 mod mix;
+mod opinions;
 mod selection;
 mod solver;
 mod spread;
@@ -44,9 +45,7 @@ use fitted::Fitted;
 use folds::Folds;
 use selection::{Held, Selection, is_fixed};
 
-/// Validation holds out a fifth of the rows at a time, or less if that is over this many...
-const LARGEST_FOLD: usize = 20_000;
-/// ...until this many have been held out for choosing settings...
+/// Folds are held out until this many rows have been, for choosing settings...
 const ROWS_FOR_CHOOSING: usize = 4000;
 /// ...and this many of them have been scored with settings that were chosen without them.
 const ROWS_FOR_SCORING: usize = 1000;
@@ -69,7 +68,10 @@ impl<'a> Trainer<'a> {
         suit::check_rows(&corpus)?;
         let recipe = suit::suit(&corpus, recipe.clone())?;
         corpus.read_terms(&recipe);
-        Ok(Self { corpus: Arc::new(corpus), recipe })
+        let trainer = Self { corpus: Arc::new(corpus), recipe };
+        // Different texts can always be split, but entities may share all theirs.
+        suit::check_splits(dataset.entities.is_none() || !trainer.validation_splits(&dataset.rows()).0.is_empty())?;
+        Ok(trainer)
     }
 
     /// The recipe, less any classifiers that do not suit the data.
@@ -82,16 +84,15 @@ impl<'a> Trainer<'a> {
         self.corpus.dataset
     }
 
-    /// Trains on every row. Also returns predictions for some of them, each made by a model whose
+    /// Trains on every row. Also returns predictions for some of their different texts, each made by a model whose
     /// training and whose settings had not seen that row.
     pub fn train(&self) -> (Model, Vec<Outcome>) {
         let rows = self.dataset().rows();
-        let splits = self.validation_splits(&rows);
+        let (splits, scored) = self.validation_splits(&rows);
         let held: Vec<_> = splits.par_iter().map(|split| self.hold_out(split)).collect();
         let selection = self.select(&held);
-        let scored = &splits[..enough(&splits, ROWS_FOR_SCORING)];
         let score = || {
-            let outcomes = scored.par_iter().zip(&held).map(|(split, held)| {
+            let outcomes = splits.par_iter().zip(&held).take(scored).map(|(split, held)| {
                 let inner =
                     (!is_fixed(&self.recipe, self.dataset().labels.task())).then(|| self.validate(&split.train));
                 self.outcomes(inner.as_ref().unwrap_or(&selection), split, held)
@@ -127,25 +128,23 @@ impl<'a> Trainer<'a> {
     pub fn folds(&self, count: usize) -> Result<Vec<Split>, TrainError> {
         let folds = Folds::new(&self.corpus, &self.dataset().rows(), count, self.recipe.seed);
         suit::check_folds(self.dataset(), folds.len(), count)?;
-        Ok(folds.splits().collect())
+        Ok(folds.splits(&self.dataset().rows()).collect())
     }
 
-    fn validation_splits(&self, rows: &[usize]) -> Vec<Split> {
-        let folds = Folds::new(&self.corpus, rows, (rows.len() / LARGEST_FOLD).max(5), self.recipe.seed);
-        let mut wanted = ROWS_FOR_CHOOSING;
-        let usable = folds.splits().filter(|split| !split.train.is_empty());
-        usable
-            .map_while(|split| (wanted > 0).then(|| wanted = wanted.saturating_sub(split.test.len())).map(|()| split))
-            .collect()
+    /// The splits for choosing settings, and how many of the first are enough to score a model by.
+    fn validation_splits(&self, rows: &[usize]) -> (Vec<Split>, usize) {
+        let folds = Folds::for_validation(&self.corpus, rows, self.recipe.seed);
+        let usable =
+            folds.splits(rows).take(folds.needed_for(ROWS_FOR_CHOOSING)).filter(|split| !split.train.is_empty());
+        (usable.collect(), folds.needed_for(ROWS_FOR_SCORING))
     }
 
     fn hold_out(&self, split: &Split) -> Held {
         let (corpus, recipe) = (&*self.corpus, &self.recipe);
-        let rows: Vec<_> = split.test.iter().copied().filter(|&row| corpus.rows[row].tokens > 0).collect();
         let outputs = recipe.classifiers.par_iter().with_max_len(1).map(|classifier| {
-            Fitted::new(corpus, recipe, classifier, &classifier.cost, &split.train).outputs(corpus, &rows)
+            Fitted::new(corpus, recipe, classifier, &classifier.cost, &split.train).outputs(corpus, &split.test)
         });
-        Held { outputs: outputs.collect(), rows }
+        Held { outputs: outputs.collect(), rows: split.test.clone() }
     }
 
     fn select(&self, held: &[Held]) -> Selection {
@@ -154,25 +153,24 @@ impl<'a> Trainer<'a> {
 
     /// Chooses settings by validation among some rows.
     pub(crate) fn validate(&self, rows: &[usize]) -> Selection {
-        self.select(&self.validation_splits(rows).par_iter().map(|split| self.hold_out(split)).collect::<Vec<_>>())
+        self.select(&self.validation_splits(rows).0.par_iter().map(|split| self.hold_out(split)).collect::<Vec<_>>())
     }
 
     /// What a model of the split's training rows, with these settings, says of its test rows.
     fn outcomes(&self, selection: &Selection, split: &Split, held: &Held) -> Vec<Outcome> {
         let (corpus, labels) = (&*self.corpus, &self.dataset().labels);
-        let (outputs, accepted) = (
-            selection.outputs(corpus, &self.recipe, held),
-            corpus.acceptance(&split.train, self.recipe.uses_builtin()),
-        );
-        let (mut outputs, mut memory) = (outputs.chunks(labels.outputs()), Vec::new());
-        let outcome = |&row: &usize| {
-            let outputs = (corpus.rows[row].tokens > 0).then(|| outputs.next()).flatten();
-            let decision = outputs
-                .filter(|_| corpus.is_scored(row, &accepted))
-                .map(|outputs| selection.decoder.decide(labels, outputs, &mut memory));
+        let (acceptance, mut memory) = (corpus.acceptance(&split.train, self.recipe.uses_builtin()), Vec::new());
+        let outcome = |(&row, outputs): (&usize, &[f32])| {
+            let decision =
+                corpus.is_scored(row, &acceptance).then(|| selection.decoder.decide(labels, outputs, &mut memory));
             Outcome::new(corpus.dataset, row, (corpus.rows[row].fingerprint, corpus.rows[row].tokens), decision)
         };
-        split.test.iter().map(outcome).collect()
+        split
+            .test
+            .iter()
+            .zip(selection.outputs(corpus, &self.recipe, held).chunks(labels.outputs()))
+            .map(outcome)
+            .collect()
     }
 
     fn fold(&self, selection: &Selection, rows: &[usize]) -> (Folded, Vec<Choice>) {
@@ -224,10 +222,4 @@ impl<'a> Trainer<'a> {
         }
         model
     }
-}
-
-/// How many of the first splits it takes to test this many rows.
-fn enough(splits: &[Split], rows: usize) -> usize {
-    let totals = splits.iter().scan(0, |total, split| Some(std::mem::replace(total, *total + split.test.len())));
-    totals.take_while(|&before| before < rows).count()
 }

@@ -5,11 +5,11 @@ use super::{
     corpus::Corpus,
     decision,
     mix::Mix,
+    opinions::opinions,
 };
 use crate::{
     labels::Task,
     linear::{Decoder, add_dense},
-    network::{POLARITY, SUMMARY},
     recipe::{Balance, Classifier, Learner, Recipe},
 };
 
@@ -34,7 +34,9 @@ impl Held {
 pub(crate) struct Selection {
     /// For each classifier, the index of its cost.
     pub costs: Vec<usize>,
-    /// Its members are the classifiers, then the built-in model's [`opinions`].
+    /// The built-in model's [`opinions`].
+    pub opinions: Vec<Vec<f32>>,
+    /// Its members are the classifiers, then those.
     pub(super) blend: Blend,
     /// Each member's weight times the size of its outputs.
     pub strengths: Vec<f64>,
@@ -62,7 +64,8 @@ impl Selection {
             (0..losses.len()).min_by(|&a, &b| losses[a].total_cmp(&losses[b])).unwrap_or(0)
         };
         let costs: Vec<_> = recipe.classifiers.iter().enumerate().map(best_cost).collect();
-        let members = members(corpus, recipe, held, &costs);
+        let opinions = opinions(corpus, recipe, &held.rows);
+        let members = members(corpus, recipe, held, &costs, &opinions);
         let blend = match keeps_decision(recipe, task) && task == Task::Regression {
             true => Blend { weights: vec![1.0], bias: vec![0.0], loss: 0.0 },
             false => Blend::fit(dataset, &held.rows, &members),
@@ -75,12 +78,12 @@ impl Selection {
             decoder.lean = blend.bias.iter().map(|bias| -bias).collect();
         }
         let strengths = members.iter().zip(&blend.weights).map(|(member, weight)| member.size() * weight).collect();
-        Self { costs, blend, strengths, mix, decoder }
+        Self { costs, opinions, blend, strengths, mix, decoder }
     }
 
     /// The blend's outputs for each row.
     pub(super) fn outputs(&self, corpus: &Corpus, recipe: &Recipe, held: &Held) -> Vec<f32> {
-        Mix::apply(self.mix.as_ref(), self.blend.outputs(&members(corpus, recipe, held, &self.costs)))
+        Mix::apply(self.mix.as_ref(), self.blend.outputs(&members(corpus, recipe, held, &self.costs, &self.opinions)))
     }
 }
 
@@ -107,9 +110,8 @@ fn member(corpus: &Corpus, recipe: &Recipe, held: &Held, index: usize, cost: usi
     member
 }
 
-fn members(corpus: &Corpus, recipe: &Recipe, held: &Held, costs: &[usize]) -> Vec<Member> {
+fn members(corpus: &Corpus, recipe: &Recipe, held: &Held, costs: &[usize], opinions: &[Vec<f32>]) -> Vec<Member> {
     let outputs = corpus.dataset.labels.outputs();
-    let opinions = opinions(corpus, recipe);
     let share = if opinions.is_empty() { 1.0 } else { 0.5 };
     let classifiers = costs.iter().enumerate().map(|(index, &cost)| {
         let member = member(corpus, recipe, held, index, cost);
@@ -121,32 +123,4 @@ fn members(corpus: &Corpus, recipe: &Recipe, held: &Held, costs: &[usize]) -> Ve
         Member::positive(all, 1.0)
     };
     classifiers.chain(opinions.iter().map(opinion)).collect()
-}
-
-/// The built-in model's own logits of polarity and of neutrality, as matrices from summaries to
-/// outputs, where the labels show what those are. With few rows, a blend falls back on them.
-pub(super) fn opinions(corpus: &Corpus, recipe: &Recipe) -> Vec<Vec<f32>> {
-    let (labels, fields) = (&corpus.dataset.labels, corpus.dataset.fields.len());
-    let leanings = labels.leanings();
-    if !recipe.uses_builtin() || recipe.classifiers.len() == 1 {
-        return Vec::new();
-    }
-    let polarity = |leaning: Option<f64>| leaning.unwrap_or(0.0) as f32;
-    let neutrality = |leaning: Option<f64>| f32::from(u8::from(leaning == Some(0.0)));
-    let matrix = |(number, effect): (usize, fn(Option<f64>) -> f32)| {
-        let mut effects: Vec<_> = leanings.iter().copied().map(effect).collect();
-        match labels.task() {
-            // A logit of four is about as sure as the built-in model gets.
-            Task::Regression => effects = vec![if number == POLARITY { 0.25 } else { 0.0 }],
-            _ if labels.outputs() == 1 => effects = vec![effects[1] - effects[0]],
-            _ => {}
-        }
-        let mut matrix = vec![0.0; SUMMARY * effects.len()];
-        matrix[number * effects.len()..]
-            .iter_mut()
-            .zip(&effects)
-            .for_each(|(own, effect)| *own = effect / fields as f32);
-        effects.iter().any(|&effect| effect != 0.0).then(|| matrix.repeat(fields))
-    };
-    [(POLARITY, polarity as fn(_) -> _), (POLARITY + 1, neutrality)].into_iter().filter_map(matrix).collect()
 }

@@ -18,7 +18,7 @@ pub(crate) struct Spread {
 /// The spread of every term of a matrix.
 pub(crate) struct Spreads {
     pub terms: Vec<Spread>,
-    rows_per_entity: f32,
+    entities: usize,
     /// For each number of rows, how many entities that many drawn at random would have.
     expected_entities: Vec<f32>,
 }
@@ -48,13 +48,16 @@ impl Spreads {
                 *expected += (count as f64 * (1.0 - missed)) as f32;
             }
         }
-        Self { terms, rows_per_entity: rows.len() as f32 / sizes.values().sum::<usize>() as f32, expected_entities }
+        Self { terms, entities: sizes.values().sum(), expected_entities }
     }
 
     /// Near zero for a name, and near one for a word that anything may be called. Unlike the entity
     /// proportion, it does not depend on how common the term is or on how large the entities are.
     pub fn entity_spread(&self, id: usize) -> f32 {
         let Spread { rows, entities, .. } = self.terms[id];
+        if self.entities == 1 {
+            return 1.0;
+        }
         ((entities as f32 - 1.0) / (self.expected_entities[rows as usize] - 1.0).max(1e-3)).min(1.0)
     }
 
@@ -65,6 +68,7 @@ impl Spreads {
 
     /// Equation 8.7, without the logarithm that the thesis's own Table 8.2 does not have.
     pub fn entity_proportion(&self, id: usize) -> f32 {
-        self.terms[id].entities as f32 / self.terms[id].rows as f32 * self.rows_per_entity
+        let rows = self.expected_entities.len() - 1;
+        self.terms[id].entities as f32 / self.terms[id].rows as f32 * (rows as f32 / self.entities as f32)
     }
 }

@@ -1,7 +1,5 @@
 //! Checks that a recipe and some rows can make a model, and fits the one to the other.
 
-use std::collections::HashSet;
-
 use super::corpus::Corpus;
 use crate::{
     dataset::Dataset,
@@ -52,13 +50,17 @@ pub(super) fn check_rows(corpus: &Corpus) -> Result<(), TrainError> {
             listed.join(", ")
         )
     })?;
-    let texts: HashSet<_> = rows.iter().map(|&row| corpus.rows[row].fingerprint).take(100_000).collect();
-    require(texts.len() > 1 || rows.len() > 100_000, || {
-        "every row has the same text; choose another column with --text".into()
+    require(rows.iter().any(|&row| dataset.targets[row].labels != dataset.targets[rows[0]].labels), || {
+        "every row has the same labels; a list should name a row's labels, not mark them with 0 and 1".into()
     })?;
-    let entities = dataset.entities.as_ref().map(|entities| &entities.of_row);
-    require(entities.is_none_or(|all| all.iter().any(|&entity| entity != all[0])), || {
-        "every row has the same entity; name a column with several, or leave out --entity".into()
+    require(rows.iter().any(|&row| corpus.rows[row].fingerprint != corpus.rows[rows[0]].fingerprint), || {
+        "every row has the same text; choose another column with --text".into()
+    })
+}
+
+pub(super) fn check_splits(has_splits: bool) -> Result<(), TrainError> {
+    require(has_splits, || {
+        "no entity can be held out: there is only one, or they share all their texts; name another column, or leave out --entity".into()
     })
 }
 
@@ -82,7 +84,7 @@ pub(super) fn suit(corpus: &Corpus, mut recipe: Recipe) -> Result<Recipe, TrainE
     let tokens: usize = corpus.rows.iter().map(|row| row.tokens).sum();
     let applies = |classifier: &Classifier| {
         let suits_task = match labels.task() {
-            Task::Regression => regresses(classifier),
+            Task::Regression => regresses(classifier) || classifier.builtin,
             _ => !regresses(classifier) || is_polar && labels.outputs() > 1,
         };
         suits_task && classifier.max_tokens.is_none_or(|most| tokens <= most)

@@ -14,7 +14,7 @@ const NORMALISATIONS: [&str; 4] = ["", "-avgtf", "-ep", "-comb"];
 const DRAWS: u64 = 5;
 const EXCLUDED_GROUPS: usize = 20;
 const TERMS_LISTED: usize = 16;
-const LISTED_TERM_ROWS: u32 = 25;
+const LISTED_TERM_ROWS: u32 = 10;
 
 /// Each table of product reviews, with the set that stands in for the thesis's.
 const PRODUCTS: [(&str, &str); 4] =

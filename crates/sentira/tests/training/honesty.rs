@@ -24,7 +24,7 @@ fn copies_of_a_text_do_not_raise_the_score() {
     let (texts, labels) = (reviews(300, 1).0, coins(300));
     let copies = texts
         .iter()
-        .flat_map(|text| [text.clone(), text.to_uppercase() + "!", format!("RT @bob: {text} http://t.co/x")]);
+        .flat_map(|text| [text.clone(), text.to_uppercase() + "!", format!("RT @bob: {text} 10452 http://t.co/x")]);
     let dataset = dataset(
         &Vec::from_iter(copies),
         &Vec::from_iter(labels.iter().flat_map(|label| [label; 3])),
@@ -33,7 +33,7 @@ fn copies_of_a_text_do_not_raise_the_score() {
     let (_, assessment) = sentira::train(&dataset, &default()).unwrap();
     let [low, high] = assessment.report.intervals.accuracy;
     // The interval is that of 300 rows, not of 900.
-    assert!(low < 0.5 && high > 0.45 && high - low > 0.09, "{low} to {high}");
+    assert!(assessment.report.rows == 300 && low < 0.5 && high > 0.45 && high - low > 0.09, "{low} to {high}");
     let trainer = Trainer::new(builtin(), &dataset, &sentira::recipe("svm").unwrap()).unwrap();
     assert!(Measures::of(&cross_validate(&trainer, &trainer.folds(5).unwrap())).accuracy < 0.58);
 }
@@ -136,4 +136,34 @@ fn an_audit_finds_a_model_that_remembers_names() {
     assert!(audit.normalisations.both.minor > plain.minor + 0.1, "{:?}", audit.normalisations);
     assert!(own.minor > 0.75 && own.unbiased > 0.75, "{own:?}");
     assert!(audit.terms.len() == 20 && audit.terms.iter().all(|own| own.term == own.entity), "{:?}", audit.terms);
+}
+
+#[test]
+fn blank_and_stock_texts_change_neither_the_score_nor_the_model() {
+    let (texts, stars) = reviews(3000, 7);
+    let labels: Vec<_> = stars.iter().map(|&stars| if stars > 2 { "good" } else { "bad" }).collect();
+    let fresh = two_classes(1000, 8);
+    let figures = |padding: &str, count: usize| {
+        let padded = dataset(
+            &[texts.clone(), vec![padding.to_owned(); count]].concat(),
+            &[labels.clone(), vec!["good"; count]].concat(),
+            LabelOptions::default(),
+        );
+        let (model, assessment) = sentira::train(&padded, &sentira::recipe("words").unwrap()).unwrap();
+        [assessment.report.measures.accuracy, Measures::of(&predict(&model, &fresh, &fresh.rows())).accuracy]
+    };
+    let plain = figures("", 0);
+    assert_eq!(figures(" ", 5000), plain);
+    assert!(figures("Fine.", 5000).iter().zip(plain).all(|(own, plain)| (own - plain).abs() < 0.02));
+}
+
+#[test]
+fn a_few_large_entities_are_all_measured() {
+    // Only the first entity's labels follow its texts.
+    let ((texts, stars), coins) = (reviews(6000, 9), coins(6000));
+    let labels: Vec<_> = (0..6000).map(|row| if row < 1600 { stars[row] > 2 } else { coins[row] }).collect();
+    let dataset = dataset(&texts, &labels, LabelOptions::default())
+        .with_entities(&Vec::from_iter((0..6000).map(|row| name(row / 1600))));
+    let report = sentira::train(&dataset, &classifier("words = [1]")).unwrap().1.report;
+    assert!(report.rows == 6000 && report.measures.accuracy < 0.7, "{report:?}");
 }

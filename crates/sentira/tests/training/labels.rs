@@ -23,6 +23,8 @@ fn spellings_of_a_label_are_one_class() {
     let column = "Positive\n positive \nPOSITIVE\npositive\nnegative\nNega tive\nnegative\n\nNaN\nN/A";
     assert_eq!(read(&infer(column), column), "positive positive positive positive negative negative negative - - -");
     assert_eq!(read(&infer(column), "pos\nNégatif\nmixed"), "positive negative mixed");
+    let column = "déçu\nde\u{301}c\u{327}u\nDéçu.\nｏｋ\nok\nok\ndéçu";
+    assert_eq!(read(&infer(column), column), "déçu déçu déçu ok ok ok déçu");
     let column = "4\n4.0\n 4,0\n+4\n10\n-0\n0\n2.5";
     assert_eq!(infer(column).names(), ["0", "2.5", "4", "10"]);
     assert_eq!(read(&infer(column), column), "4 4 4 4 10 0 0 2.5");
@@ -68,6 +70,7 @@ fn ratings_are_grouped_by_their_scale() {
     };
     assert_eq!(grouped("1\n2\n3\n4\n5", 2), "negative negative - positive positive");
     assert_eq!(grouped("1\n2\n3\n4\n5", 3), "negative negative neutral positive positive");
+    assert_eq!(grouped("0\n3\n4\n6\n7\n10", 3), "negative negative neutral neutral positive positive");
     assert_eq!(grouped("3\n4\n5", 3), "neutral positive positive");
     assert_eq!(grouped("1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n1\n1", 5), "1 1 2 2 3 3 4 4 5 5 1 1");
     let continuous = Vec::from_iter((0..40).map(|step| format!("{}", f64::from(step) / 8.0))).join("\n");
@@ -75,10 +78,40 @@ fn ratings_are_grouped_by_their_scale() {
 }
 
 #[test]
+fn ratings_may_be_spelt_out() {
+    for column in
+        ["1 star\n4 Stars\n5 stars", "1/5\n4/5\n5/5", "★☆☆☆☆\n★★★★☆\n★★★★★", "1 out of 5 stars\n4 out of 5\n5"]
+    {
+        let labels = infer(column);
+        assert_eq!(labels.places(), Some(&[-1.0, 0.5, 1.0][..]), "{column}");
+        assert_eq!((labels.names().join("\n"), read(&labels, "4.0")), (column.to_owned(), cells(column)[1].to_owned()));
+    }
+    assert_eq!(infer("neg\nNegative\nnegative\npos\npositive").names(), ["negative", "positive"]);
+    assert_eq!(read(&Labels::polarities(), "very_negative\nP+\n👍"), "negative positive positive");
+}
+
+#[test]
+fn one_odd_cell_does_not_decide_the_kind_of_model() {
+    let (stars, names) = ("1\n2\n3\n4\n5\n".repeat(30), "positive\nnegative\n".repeat(75));
+    let cases = [
+        (&stars, "44", "far from the rest"),
+        (&names, "postive", "slip for \"positive\""),
+        (&names, "negative, positive", "two labels"),
+    ];
+    for (usual, odd, message) in cases {
+        let infer = |task| Labels::infer(&cells(&format!("{usual}{odd}")), LabelOptions { task, ..Default::default() });
+        assert!(infer(None).unwrap_err().to_string().contains(message) && infer(Some(Task::Classes)).is_ok(), "{odd}");
+    }
+    let bands = Labels::polarities().for_column(&cells(&format!("{stars}0"))).unwrap();
+    assert_eq!(read(&bands, "0\n2\n3\n4"), "negative negative neutral positive");
+}
+
+#[test]
 fn a_column_that_is_no_label_is_named_as_such() {
     let problem = |column: String| Labels::infer(&cells(&column), LabelOptions::default()).unwrap_err().to_string();
     let column = |cell: fn(usize) -> String| Vec::from_iter((0..300).map(cell)).join("\n");
     assert!(problem("good\nGOOD\n".into()).contains("every row has the label"));
+    assert!(problem("1\n2\n3\n1,2\n2,3".into()).contains("two labels or a decimal"));
     assert!(problem("\n \nnull".into()).contains("empty in every row"));
     let ids: [fn(usize) -> String; 4] = [
         |row| row.to_string(),

@@ -111,6 +111,11 @@ fn a_model_scores_the_languages_that_it_learnt() {
         );
         assert_eq!(analyzer.analyze(russian).status, Status::UnsupportedLanguage);
     }
+    let thai =
+        ["อาหารอร่อยมาก", "บริการแย่มาก"].map(|text| [1, 2, 3, 4, 5].map(|number| format!("{text} {number}"))).concat();
+    let thai = fit(&dataset(&thai, &[[1; 5], [0; 5]].concat(), LabelOptions::default()), &default());
+    let statuses = ["อาหารแย่มาก", "الطعام سيء جدا"].map(|text| Analyzer::new(&thai).analyze(text).status);
+    assert_eq!(statuses, [Status::Ok, Status::UnsupportedLanguage]);
     let statuses = |model| [new, russian].map(|text| Analyzer::new(model).analyze(text).status);
     assert_eq!(statuses(&MODELS[0]), [Status::UnsupportedLanguage; 2]);
     assert_eq!(statuses(&MODELS[1]), [Status::UnsupportedLanguage, Status::Ok]);
@@ -128,6 +133,25 @@ fn a_few_rows_keep_what_the_built_in_model_knows() {
     assert!(accuracy(&adapted.1.report.measures) > accuracy(&adapted.1.unadapted.unwrap()) - 0.05);
     assert!(accuracy(&adapted.1.report.measures) > accuracy(&alone.1.report.measures) + 0.1);
     assert_eq!(Analyzer::new(&adapted.0).analyze("Qué servicio tan horrible").label(), Some("negative"));
+}
+
+#[test]
+fn numbers_may_run_either_way_and_still_use_the_built_in_model() {
+    let rows = include_str!("../../../../examples/labelled.csv").lines().skip(1);
+    let (labels, texts): (Vec<_>, Vec<_>) =
+        rows.map(|row| row.split_once(',').unwrap().1.split_once(',').unwrap()).unzip();
+    for (task, sign) in [(Task::Classes, 1.0), (Task::Classes, -1.0), (Task::Regression, 1.0), (Task::Regression, -1.0)]
+    {
+        let numbers: Vec<_> = labels
+            .iter()
+            .map(|&own| sign * f64::from(i8::from(own == "positive") - i8::from(own == "negative")))
+            .collect();
+        let model =
+            fit(&dataset(&texts, &numbers, LabelOptions { task: Some(task), ..Default::default() }), &default());
+        let scores = ["Horrible, hateful", "Magnificent, superb"]
+            .map(|text| sign * Analyzer::new(&model).analyze(text).score().unwrap());
+        assert!(scores[0] < -0.3 && scores[1] > 0.3, "{task:?}, {sign}: {scores:?}");
+    }
 }
 
 #[test]
