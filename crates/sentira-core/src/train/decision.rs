@@ -13,6 +13,8 @@ const RECALL_PER_ACCURACY: f64 = 3.0;
 const F1_GIVEN_UP: f64 = 0.005;
 /// The last of the way gains next to nothing.
 const MOST_TENTHS: u8 = 8;
+/// With fewer rows than this, half way does better than whatever they happen to show.
+const ROWS_TO_MEASURE_LEAN: usize = 1000;
 
 /// `outputs` are those of `rows`, which the classifiers were not trained on.
 pub(super) fn decoder(dataset: &Dataset, balance: Balance, rows: &[usize], outputs: &[f32]) -> Decoder {
@@ -25,6 +27,7 @@ pub(super) fn decoder(dataset: &Dataset, balance: Balance, rows: &[usize], outpu
             Decoder { lean: (0..width).map(|label| lean_for_f1(dataset, rows, outputs, label)).collect(), ..plain }
         }
         (Task::Classes, Balance::Weights | Balance::Sample) => leaning(dataset, rows, 1.0),
+        (Task::Classes, Balance::Thresholds) if rows.len() < ROWS_TO_MEASURE_LEAN => leaning(dataset, rows, 0.5),
         (Task::Classes, Balance::Thresholds) => best_leaning(dataset, rows, outputs).unwrap_or(plain),
     }
 }
@@ -68,7 +71,7 @@ fn lean_for_f1(dataset: &Dataset, rows: &[usize], outputs: &[f32], label: usize)
         best = best.max(2.0 * hits as f64 / (truths + index + 1) as f64);
     }
     // A text that shows nothing must not get the label, even where that would suit F1.
-    let least = (2.0 * truths as f64 / rows.len() as f64).clamp(0.1, 0.5);
+    let least = (1.1 * truths as f64 / rows.len() as f64).clamp(0.1, 0.5);
     let threshold = if truths == 0 { 0.5 } else { (best / 2.0).max(least) };
     ((1.0 - threshold) / threshold).ln()
 }

@@ -29,7 +29,7 @@ use rayon::prelude::*;
 
 pub use folds::Split;
 pub use inspect::{EntityTerm, TermStatistics};
-pub use suit::{MIN_ROWS, TrainError};
+pub use suit::TrainError;
 
 use crate::{
     dataset::Dataset,

@@ -9,7 +9,9 @@ use crate::{
 };
 
 /// The fewest labelled texts that a model is trained on.
-pub const MIN_ROWS: usize = 10;
+const MIN_ROWS: usize = 10;
+/// With fewer rows than this, even a term that is in one of them helps a blend.
+const FEW_ROWS: usize = 1000;
 
 /// Rows that a recipe cannot be trained or measured on. The message says why, and what to do.
 #[derive(Debug, thiserror::Error)]
@@ -91,6 +93,9 @@ pub(super) fn suit(corpus: &Corpus, mut recipe: Recipe) -> Result<Recipe, TrainE
     };
     if recipe.classifiers.iter().any(applies) {
         recipe.classifiers.retain(applies);
+    }
+    if recipe.classifiers.len() > 1 && corpus.rows.len() < FEW_ROWS {
+        recipe.classifiers.iter_mut().for_each(|classifier| classifier.min_rows = 1);
     }
     if labels.task() == Task::Regression {
         recipe.classifiers.iter_mut().for_each(|classifier| classifier.learner = Learner::Regression);
