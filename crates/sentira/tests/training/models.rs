@@ -148,7 +148,7 @@ fn numbers_may_run_either_way_and_still_use_the_built_in_model() {
             .collect();
         let model =
             fit(&dataset(&texts, &numbers, LabelOptions { task: Some(task), ..Default::default() }), &default());
-        let scores = ["Horrible, hateful", "Magnificent, superb"]
+        let scores = ["Horrible and hateful", "Magnificent and superb"]
             .map(|text| sign * Analyzer::new(&model).analyze(text).score().unwrap());
         assert!(scores[0] < -0.3 && scores[1] > 0.3, "{task:?}, {sign}: {scores:?}");
     }
