@@ -34,7 +34,7 @@ pub struct Arguments {
     /// Name the new columns NAME, NAME_score and so on
     #[arg(long, value_name = "NAME", default_value = "sentiment")]
     prefix: String,
-    /// The output's format: csv, tsv or jsonl [default: the input's; jsonl for lines of text]
+    /// The output's format: csv, tsv, jsonl or json [default: the input's; jsonl for lines of text]
     #[arg(long, value_name = "FORMAT", help_heading = "Formats")]
     output_format: Option<Format>,
     /// Write CSV and TSV cells exactly, even those that a spreadsheet would run as formulas

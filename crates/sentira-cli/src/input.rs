@@ -8,10 +8,13 @@ use std::{
 use anyhow::Result;
 use sentira_io::{Format, OtherColumn, ReadOptions, Table};
 
+use crate::print::{counted, note};
+
 #[derive(clap::Args)]
 pub struct Input {
-    /// A .txt (one text a line), .csv, .tsv or .jsonl file, perhaps with .gz; none or - is standard input
-    file: Option<PathBuf>,
+    /// A .txt (one text a line), .csv, .tsv, .jsonl or .json file, perhaps with .gz or .zst, or several, or a folder of texts; none or - is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// The text column's name or number, where it is not evident; or several, such as title,pros,cons
     #[arg(long, value_name = "COL")]
     text: Vec<String>,
@@ -25,7 +28,7 @@ pub struct Input {
     #[arg(short, long, help_heading = "Running")]
     pub quiet: bool,
 
-    /// The input's format, whatever its extension: txt, csv, tsv or jsonl
+    /// The input's format, whatever its extension: txt, csv, tsv, jsonl or json
     #[arg(long, help_heading = "Formats")]
     format: Option<Format>,
     /// The input's encoding, if it is not UTF-8 and has no byte-order mark, such as windows-1252
@@ -52,7 +55,8 @@ impl Input {
             encoding: self.encoding.clone(),
             no_header: self.no_header,
         };
-        let table = Table::open(real_path(self.file.as_deref()), &options)?;
+        let mut table = Table::open(self.first(), &options)?;
+        self.files.iter().skip(1).try_for_each(|path| table.append(path))?;
         let named = table.text_columns().len();
         anyhow::ensure!(
             self.text.is_empty() || fields.len() < 2 || named == fields.len(),
@@ -60,11 +64,19 @@ impl Input {
             fields.len(),
             fields.join(", ")
         );
+        if table.passed_over() > 0 && !self.quiet {
+            note(format!("left out: {} beside the sub-folders", counted(table.passed_over(), "text file")));
+        }
         Ok(table)
     }
 
     pub fn name(&self) -> String {
-        real_path(self.file.as_deref()).map_or("standard input".to_owned(), |path| path.display().to_string())
+        let first = self.first().map_or("standard input".to_owned(), |path| path.display().to_string());
+        if self.files.len() > 1 { format!("{first} and the files after it") } else { first }
+    }
+
+    fn first(&self) -> Option<&Path> {
+        real_path(self.files.first().map(PathBuf::as_path))
     }
 
     pub fn threads(&self) -> NonZeroUsize {

@@ -48,7 +48,7 @@ fn first_found<const N: usize>(names: &[String], tests: [&dyn Fn(usize) -> bool;
     { found }.find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
     names.into_iter().take(30).map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{columns::quoted, format::Format, json, row::Row, table::Layout};
+use crate::{columns::quoted, format::Format, json, opening::Layout, row::Row};
 
 /// A spreadsheet runs a cell that starts with one of these as a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
@@ -40,8 +40,13 @@ fn position(bytes: &[u8], test: impl Fn(u8) -> bool) -> Option<usize> {
 
 /// Appends a JSON string.
 pub fn write_json_string(out: &mut Vec<u8>, text: &str) {
+    write_json_bytes(out, text.as_bytes());
+}
+
+/// The same for bytes that have yet to be checked as UTF-8.
+#[inline]
+pub(crate) fn write_json_bytes(out: &mut Vec<u8>, mut rest: &[u8]) {
     out.push(b'"');
-    let mut rest = text.as_bytes();
     while let Some(at) = position(rest, |byte| (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
         out.extend_from_slice(&rest[..at]);
         match rest[at] {
@@ -118,7 +123,7 @@ impl<'a> Encoder<'a> {
     pub fn new(layout: &'a Layout, added: &'a [String], format: Format, guards: bool) -> Result<Self, String> {
         layout.columns.iter().try_for_each(|name| check_is_free(name, added))?;
         let separator = match format {
-            Format::JsonLines => None,
+            Format::JsonLines | Format::Json => None,
             Format::Csv => Some(b','),
             Format::Tsv | Format::Text => Some(b'\t'),
         };
@@ -186,8 +191,12 @@ impl<'a> Encoder<'a> {
                     ));
                 }
                 for (lead, column) in self.leads.iter().zip(columns) {
-                    let value = row.members.iter().rfind(|(name, _)| name == column);
-                    write(out, lead, &json::text_of(value.map_or("null", |(_, value)| value)));
+                    let exact = row.members.iter().rfind(|(name, _)| name == column).map(|&(_, value)| value);
+                    write(
+                        out,
+                        lead,
+                        &json::text_of(exact.or_else(|| json::at_path(&row.members, column)).unwrap_or("null")),
+                    );
                 }
             }
         }

@@ -84,6 +84,6 @@ pub enum Fault {
     #[error("it is not a JSON object ({0}); write one object on each line")]
     Json(String),
     /// Its text field holds this kind of JSON value.
-    #[error("the field taken for its text holds {0}; name a top-level string field with --text")]
+    #[error("the field taken for its text holds {0}; name a string with --text, such as --text post.body")]
     NotText(&'static str),
 }

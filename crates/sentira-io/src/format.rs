@@ -1,11 +1,11 @@
 use std::{path::Path, str::FromStr};
 
-use crate::error::Error;
+use crate::{compression::Compression, error::Error};
 
 /// A kind of table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// One text a line.
+    /// One text a line, perhaps after fastText's labels.
     Text,
     /// Cells separated by commas; when read, by semicolons, tabs or pipes too.
     Csv,
@@ -13,6 +13,8 @@ pub enum Format {
     Tsv,
     /// One JSON object a line.
     JsonLines,
+    /// A JSON array; when read, any run of JSON objects too.
+    Json,
 }
 
 impl FromStr for Format {
@@ -20,11 +22,12 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, String> {
         match name.to_ascii_lowercase().as_str() {
-            "txt" | "text" => Ok(Self::Text),
+            "txt" | "text" | "ft" | "train" | "valid" | "test" => Ok(Self::Text),
             "csv" => Ok(Self::Csv),
             "tsv" | "tab" => Ok(Self::Tsv),
             "jsonl" | "ndjson" => Ok(Self::JsonLines),
-            _ => Err(format!("{name:?} is not one of the formats txt, csv, tsv and jsonl")),
+            "json" => Ok(Self::Json),
+            _ => Err(format!("{name:?} is not one of the formats txt, csv, tsv, jsonl and json")),
         }
     }
 }
@@ -37,14 +40,10 @@ impl Format {
 
     /// The format that a path's extension names, if it has one; `flag` is the way to override it.
     pub(crate) fn of_path(path: &Path, flag: &str) -> Result<Option<Self>, Error> {
-        let plain = if is_gzip(path) { path.with_extension("") } else { path.to_owned() };
+        let plain = if Compression::of_path(path).is_some() { path.with_extension("") } else { path.to_owned() };
         let named = plain.extension().map(|extension| extension.to_string_lossy().parse()).transpose();
         named.map_err(|problem| {
             Error::file(&path.display().to_string(), format!("{problem}; use one of those, or name it with {flag}"))
         })
     }
-}
-
-pub(crate) fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt};
 use serde::de::{self, Deserializer as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::error::Fault;
+use crate::{columns::same_name, error::Fault};
 
 /// A name, and its value as JSON.
 pub(crate) type Member<'a> = (Cow<'a, str>, &'a str);
@@ -34,6 +34,25 @@ pub(crate) fn members<'a>(line: &'a str, members: &mut Vec<Member<'a>>) -> Resul
     let mut parser = serde_json::Deserializer::from_str(line);
     let parsed = parser.deserialize_map(Members(members)).and_then(|()| parser.end());
     parsed.map_err(|error| Fault::Json(error.to_string().replace(" line 1 ", " ")))
+}
+
+/// The value of the member with this name, in any case.
+#[inline]
+pub(crate) fn member<'a>(members: &[Member<'a>], wanted: &str) -> Option<&'a str> {
+    let exact = members.iter().rfind(|(name, _)| name == wanted);
+    exact.or_else(|| members.iter().find(|(name, _)| same_name(name, wanted))).map(|&(_, value)| value)
+}
+
+/// The value at a path such as `post.body` or `reviews.0.text`. A name may itself have dots in it.
+pub(crate) fn at_path<'a>(own: &[Member<'a>], path: &str) -> Option<&'a str> {
+    path.match_indices('.').find_map(|(dot, _)| {
+        let (value, rest, mut inner) = (member(own, &path[..dot])?, &path[dot + 1..], Vec::new());
+        if members(value, &mut inner).is_err() {
+            let items: Vec<&RawValue> = serde_json::from_str(value).ok()?;
+            inner = items.into_iter().enumerate().map(|(index, item)| (index.to_string().into(), item.get())).collect();
+        }
+        member(&inner, rest).or_else(|| at_path(&inner, rest))
+    })
 }
 
 /// A valid JSON value as text: a string decoded, null empty, and anything else as it is written.

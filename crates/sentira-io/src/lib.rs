@@ -1,25 +1,32 @@
-//! Tables in and out. [`Table`] opens text lines, CSV, TSV or JSON Lines and finds the text column;
+//! Tables in and out. [`Table`] opens text lines, CSV, TSV, JSON or a folder and finds the text column;
 //! [`annotate`] streams its rows through workers to an [`Output`], in order, with added fields,
 //! and [`Table::load`] reads columns into memory.
 //!
 //! This crate knows nothing of sentiment.
 
+mod chain;
 mod columns;
+mod compression;
+mod decoding;
 mod delimited;
 mod encode;
 mod error;
+mod folder;
 mod format;
 mod header;
 mod json;
 mod load;
+mod opening;
 mod options;
 mod output;
 mod pipeline;
 mod records;
+mod rewrite;
 mod row;
 mod source;
 mod table;
 
+pub use decoding::decode;
 pub use encode::{Fields, printable, write_json_string, write_number};
 pub use error::{Error, Fault, RowError};
 pub use format::Format;
@@ -28,5 +35,4 @@ pub use options::{OtherColumn, ReadOptions};
 pub use output::Output;
 pub use pipeline::{Annotator, Job, Progress, Totals, annotate};
 pub use records::MAX_ROW_BYTES;
-pub use source::decode;
 pub use table::Table;

@@ -57,7 +57,7 @@ impl Table {
             let mut row = Row::default();
             for record in &batch.records {
                 if let Err(fault) = row.decode(layout, &batch, record) {
-                    let bad = RowError { file: layout.name.clone(), row: record.row, line: record.line, fault };
+                    let bad = RowError { file: batch.file.clone(), row: record.row, line: record.line, fault };
                     if !keep_going {
                         return Err(Error::Row(bad));
                     }

@@ -10,17 +10,14 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::{
-    encode::printable,
-    error::Error,
-    format::{Format, is_gzip},
-    table::Table,
+    compression::Compression, encode::printable, error::Error, folder::is_text_file, format::Format, table::Table,
 };
 
 /// A file, or standard output, with its format.
 pub struct Output {
     name: String,
     pub(crate) format: Format,
-    pub(crate) gzip: bool,
+    pub(crate) compression: Option<Compression>,
     sink: Sink,
 }
 
@@ -45,22 +42,35 @@ impl Output {
             (None, Some(path)) => Format::of_path(path, "--output-format")?,
             (format, _) => format,
         };
-        let own = if table.layout.format == Format::Text { Format::JsonLines } else { table.layout.format };
         let existing = match path {
             Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
             None => Handle::stdout().ok(),
         };
-        if existing.is_some() && existing == table.records.source.file {
+        let (source, mut later) = (&table.records.current.source, table.records.later.iter());
+        if existing.is_some() && (existing == source.file || later.any(|path| Handle::from_path(path).ok() == existing))
+        {
             return Err(Error::file(&name, "the output is the input file; write to another file"));
+        }
+        let is_inside = |path: &Path| {
+            fs::canonicalize(path)
+                .is_ok_and(|path| source.folder.as_ref().is_some_and(|folder| path.starts_with(folder)))
+        };
+        if path.is_some_and(|path| is_text_file(path) && is_inside(path)) {
+            return Err(Error::file(&name, "the output is one of the input folder's texts; write to another file"));
         }
         let sink = path.map_or(Ok(Sink::Stdout { is_terminal: io::stdout().is_terminal() }), Sink::open);
         let sink = sink.map_err(|cause| Error::Write { file: name.clone(), cause })?;
-        Ok(Self { name, format: named.unwrap_or(own), gzip: path.is_some_and(is_gzip), sink })
+        Ok(Self {
+            name,
+            format: named.unwrap_or(table.usual_output),
+            compression: path.and_then(Compression::of_path),
+            sink,
+        })
     }
 
     /// Prepares to write a file that is no table, all at once with [`Self::save`].
     pub fn create_file(path: &Path, table: &Table) -> Result<Self, Error> {
-        Ok(Self { gzip: false, ..Self::create(Some(path), Some(Format::Text), table)? })
+        Ok(Self { compression: None, ..Self::create(Some(path), Some(Format::Text), table)? })
     }
 
     /// Writes the whole of it.

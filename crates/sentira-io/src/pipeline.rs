@@ -2,22 +2,23 @@
 //! those before it are written; so memory is one batch a thread, and one thread means just one.
 
 use std::{
-    io::Write,
     num::NonZeroUsize,
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
     thread,
 };
 
-use flate2::{Compression, write::GzEncoder};
-
 use crate::{
+    chain::Chain,
+    compression::Compression,
     encode::{Encoder, Fields},
     error::{Error, RowError},
+    format::Format,
+    opening::Layout,
     output::Output,
-    records::{Batch, Records},
+    records::Batch,
     row::Row,
     source::share_read,
-    table::{Layout, Table},
+    table::Table,
 };
 
 /// A batch this small means that the input is arriving slowly, or has ended.
@@ -48,7 +49,7 @@ pub struct Job {
 pub struct Progress {
     /// Rows read.
     pub rows: u64,
-    /// The share of the file that has been read, unless it is a pipe.
+    /// The share of the file that has been read, unless it is a pipe or there are several.
     pub share: Option<f64>,
 }
 
@@ -64,7 +65,7 @@ pub struct Totals {
 }
 
 struct Reading {
-    records: Records,
+    records: Chain,
     batches: u64,
     stopped: bool,
 }
@@ -81,7 +82,8 @@ struct Run<'a> {
     layout: &'a Layout,
     encoder: Encoder<'a>,
     job: &'a Job,
-    gzip: bool,
+    packing: Packing,
+    is_one_file: bool,
     progress: &'a (dyn Fn(Progress) + Sync),
     reading: Mutex<Reading>,
     writing: Mutex<Writing>,
@@ -99,11 +101,22 @@ pub fn annotate<A: Annotator + Send>(
     let Table { layout, records, .. } = table;
     let encoder = Encoder::new(&layout, &job.added, output.format, !job.exact)
         .map_err(|problem| Error::file(&layout.name, problem))?;
-    let gzip = output.gzip;
-    output.write(&if gzip { compressed(&encoder.header()) } else { encoder.header() })?;
+    let packing = Packing { is_array: output.format == Format::Json, compression: output.compression };
+    output.write(&packing.bytes(if packing.is_array { b"[".into() } else { encoder.header() }))?;
+    let is_one_file = records.later.is_empty();
     let reading = Mutex::new(Reading { records, batches: 0, stopped: false });
     let writing = Mutex::new(Writing { output, batches: 0, totals: Totals::default(), error: None });
-    let run = Run { layout: &layout, encoder, job, gzip, progress: &progress, reading, writing, turn: Condvar::new() };
+    let run = Run {
+        layout: &layout,
+        encoder,
+        job,
+        packing,
+        is_one_file,
+        progress: &progress,
+        reading,
+        writing,
+        turn: Condvar::new(),
+    };
 
     let annotators = thread::scope(|scope| {
         let work = || run.work(annotator());
@@ -115,9 +128,13 @@ pub fn annotate<A: Annotator + Send>(
             helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         joined.chain([own]).collect()
     });
-    let blank_rows = lock(&run.reading).records.blank_rows;
-    let Writing { output, totals, error, .. } = run.writing.into_inner().unwrap_or_else(PoisonError::into_inner);
-    error.map_or_else(|| output.finish(), Err)?;
+    let blank_rows = lock(&run.reading).records.blank_rows();
+    let Writing { mut output, totals, error, .. } = run.writing.into_inner().unwrap_or_else(PoisonError::into_inner);
+    error.map_or(Ok(()), Err)?;
+    if packing.is_array {
+        output.write(&packing.bytes(b"\n]\n".into()))?;
+    }
+    output.finish()?;
     Ok((annotators, Totals { blank_rows, ..totals }))
 }
 
@@ -125,10 +142,31 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A gzip file may be many members end to end, so each worker compresses its own batch.
-fn compressed(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(2));
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
+/// How encoded rows become a file's bytes.
+#[derive(Clone, Copy)]
+struct Packing {
+    is_array: bool,
+    compression: Option<Compression>,
+}
+
+impl Packing {
+    fn bytes(self, bytes: Vec<u8>) -> Vec<u8> {
+        self.compression.map(|compression| compression.compress(&bytes)).unwrap_or(bytes)
+    }
+
+    /// In a JSON array, a comma comes before each line but the very first.
+    fn rows(self, rows: Vec<u8>, is_first: bool) -> Vec<u8> {
+        if !self.is_array {
+            return self.bytes(rows);
+        }
+        let (mut items, mut start) = (Vec::with_capacity(2 * rows.len()), 0);
+        for end in memchr::memchr_iter(b'\n', &rows) {
+            items.extend_from_slice(&b",\n"[usize::from(is_first && start == 0)..]);
+            items.extend_from_slice(&rows[start..end]);
+            start = end + 1;
+        }
+        self.bytes(items)
+    }
 }
 
 impl Run<'_> {
@@ -144,9 +182,9 @@ impl Run<'_> {
             reading.stopped = read.is_err() || batch.records.is_empty();
             let number = reading.batches;
             reading.batches += 1;
-            let file = reading.records.source.file.as_ref();
+            let file = reading.records.current.source.file.as_ref().filter(|_| self.is_one_file);
             (self.progress)(Progress {
-                rows: reading.records.rows,
+                rows: reading.records.rows(),
                 share: file.and_then(|file| share_read(file.as_file())),
             });
             // On a slow pipe nobody else may start a read, or an error here would wait for the next line.
@@ -155,8 +193,8 @@ impl Run<'_> {
             out.clear();
             let mut totals = Totals::default();
             let annotated = read.and_then(|()| self.annotate_batch(&batch, &mut annotator, &mut out, &mut totals));
-            if self.gzip && !out.is_empty() {
-                out = compressed(&out);
+            if !out.is_empty() {
+                out = self.packing.rows(out, number == 0);
             }
             self.write_in_turn(number, &out, totals, annotated);
         }
@@ -175,7 +213,7 @@ impl Run<'_> {
                 Ok(()) if columns == 1 => &[row.text(self.layout, 0)],
                 Ok(()) => &(0..columns).map(|field| row.text(self.layout, field)).collect::<Vec<_>>(),
                 Err(fault) => {
-                    let bad = RowError { file: self.layout.name.clone(), row: record.row, line: record.line, fault };
+                    let bad = RowError { file: batch.file.clone(), row: record.row, line: record.line, fault };
                     if !self.job.keep_going {
                         return Err(Error::Row(bad));
                     }
@@ -184,8 +222,8 @@ impl Run<'_> {
                 }
             };
             let written = self.encoder.write_row(out, &row, |fields| annotator.annotate(texts, fields));
-            totals.guarded_cells += written
-                .map_err(|problem| Error::file(&format!("{}, row {}", self.layout.name, record.row), problem))?;
+            totals.guarded_cells +=
+                written.map_err(|problem| Error::file(&format!("{}, row {}", batch.file, record.row), problem))?;
         }
         Ok(())
     }

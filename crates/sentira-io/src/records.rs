@@ -25,6 +25,8 @@ pub(crate) struct Record {
 
 #[derive(Default)]
 pub(crate) struct Batch {
+    /// The name of the file that it is from.
+    pub file: String,
     pub bytes: Vec<u8>,
     pub records: Vec<Record>,
     pub cells: Vec<Cell>,
@@ -87,7 +89,7 @@ impl Records {
             let at_end = self.source.ended || rest.len() > MAX_ROW_BYTES + 2;
             let extent = match self.format {
                 Format::Csv | Format::Tsv => self.dialect.record(rest, at_end, &mut batch.cells),
-                Format::Text | Format::JsonLines => self.dialect.line(rest, at_end),
+                Format::Text | Format::JsonLines | Format::Json => self.dialect.line(rest, at_end),
             };
             let cut_short = |len| !self.source.ended && len == rest.len() && rest[len - 1] != self.dialect.line_end;
             let Some(extent) = extent else {
@@ -118,7 +120,7 @@ impl Records {
     fn is_blank(&self, record: &[u8], cells: &[Cell]) -> bool {
         match self.format {
             Format::Text => false,
-            Format::JsonLines => record.trim_ascii().is_empty(),
+            Format::JsonLines | Format::Json => record.trim_ascii().is_empty(),
             _ if self.dialect.is_single_column() => false,
             _ => cells.iter().all(|cell| record[cell.span.clone()].trim_ascii().is_empty()),
         }

@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 
 use crate::{
-    columns::same_name,
     encode::unguarded,
     error::Fault,
     format::Format,
     json::{self, Member},
+    opening::Layout,
     records::{Batch, Record},
-    table::Layout,
 };
 
 /// One row. Reusing it keeps its lists' memory.
@@ -50,7 +49,7 @@ impl<'a> Row<'a> {
         record.fault.clone().map_or(Ok(()), Err)?;
         match layout.format {
             Format::Text => self.cells.push(line.into()),
-            Format::JsonLines => {
+            Format::JsonLines | Format::Json => {
                 json::members(line, &mut self.members)?;
                 self.json_texts.clear();
                 for &column in &layout.text_columns {
@@ -95,11 +94,10 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// The value, as JSON, of an object's member with this name in any case.
+    /// The value, as JSON, of an object's member with this name or dotted path.
     #[inline]
     pub fn member(&self, wanted: &str) -> Option<&'a str> {
-        let exact = self.members.iter().rfind(|(name, _)| name == wanted);
-        exact.or_else(|| self.members.iter().find(|(name, _)| same_name(name, wanted))).map(|&(_, value)| value)
+        json::member(&self.members, wanted).or_else(|| json::at_path(&self.members, wanted))
     }
 
     /// The text in one of the text columns.
@@ -107,7 +105,7 @@ impl<'a> Row<'a> {
     pub fn text(&self, layout: &Layout, field: usize) -> &str {
         match layout.format {
             Format::Text => &self.cells[0],
-            Format::JsonLines => &self.json_texts[field],
+            Format::JsonLines | Format::Json => &self.json_texts[field],
             Format::Csv | Format::Tsv => unguarded(&self.cells[layout.text_columns[field]]),
         }
     }

@@ -1,17 +1,15 @@
-//! A file or a pipe, as a stream of UTF-8 bytes.
+//! A file, a folder or a pipe, as a stream of UTF-8 bytes.
 
 use std::{
     fs::File,
     io::{self, Read, Seek},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use same_file::Handle;
 
-use crate::{error::Error, format::is_gzip};
+use crate::{compression::Compression, decoding::decoded, error::Error, folder::Folder, rewrite::Rewriter};
 
 /// Big enough that locks and system calls are rare, and small enough to stay in the cache.
 const READ_BYTES: usize = 128 << 10;
@@ -20,8 +18,13 @@ pub(crate) struct Source {
     pub name: String,
     /// Present for a regular file, whether named or redirected to standard input.
     pub file: Option<Handle>,
+    /// The full path of a folder.
+    pub folder: Option<PathBuf>,
+    /// How many of a folder's text files were left out.
+    pub passed_over: usize,
     reader: Box<dyn Read + Send>,
-    gzip: bool,
+    compression: Option<Compression>,
+    rewriter: Option<Rewriter>,
     pub transcoded: bool,
     pub ended: bool,
 }
@@ -35,29 +38,39 @@ impl Source {
         let encoding =
             encoding.map(|label| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label))).transpose()?;
         let encoding = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
-        let open = || -> io::Result<(Box<dyn Read + Send>, _)> {
-            let Some(path) = path else { return Ok((Box::new(io::stdin()), Handle::stdin().ok())) };
+        let folder = path.filter(|path| path.is_dir()).and_then(|path| path.canonicalize().ok());
+        let is_folder = folder.is_some();
+        let (compression, mut passed_over) = (path.filter(|_| !is_folder).and_then(Compression::of_path), 0);
+        let mut open = || -> io::Result<(Box<dyn Read + Send>, _)> {
+            let Some(path) = path else { return Ok((Box::new(decoded(io::stdin(), encoding)), Handle::stdin().ok())) };
+            if is_folder {
+                let folder = Folder::open(path, encoding)?;
+                passed_over = folder.passed_over;
+                return Ok((Box::new(folder), None));
+            }
             let file = File::open(path)?;
             let handle = Handle::from_file(file.try_clone()?).ok();
-            Ok((if is_gzip(path) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) }, handle))
+            let bytes = match compression {
+                Some(compression) => compression.reader(file)?,
+                None => Box::new(file),
+            };
+            Ok((Box::new(decoded(bytes, encoding)), handle))
         };
-        let (bytes, handle) = open().map_err(|cause| Error::Read { file: name.clone(), cause })?;
-        // UTF-8 passes unchecked, so that a bad byte can be reported with its row.
-        let reader = DecodeReaderBytesBuilder::new()
-            .encoding(encoding)
-            .bom_override(true)
-            .strip_bom(true)
-            .utf8_passthru(true)
-            .build(bytes);
+        let (reader, handle) = open().map_err(|cause| Error::Read { file: name.clone(), cause })?;
         let file = handle.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()));
-        Ok(Self {
-            name,
-            file,
-            reader: Box::new(reader),
-            gzip: path.is_some_and(is_gzip),
-            transcoded: encoding.is_some(),
-            ended: false,
-        })
+        let transcoded = encoding.is_some();
+        Ok(Self { name, file, folder, passed_over, reader, compression, rewriter: None, transcoded, ended: false })
+    }
+
+    /// From now on rewrites what is read, starting with `bytes`, which have been.
+    pub fn rewrite(&mut self, rewriter: Rewriter, bytes: &mut Vec<u8>) -> Result<(), Error> {
+        self.rewriter = Some(rewriter);
+        self.rewrite_from(0, bytes)
+    }
+
+    fn rewrite_from(&mut self, start: usize, bytes: &mut Vec<u8>) -> Result<(), Error> {
+        let Some(rewriter) = &mut self.rewriter else { return Ok(()) };
+        rewriter.push(&bytes.split_off(start), self.ended, bytes).map_err(|problem| Error::file(&self.name, problem))
     }
 
     /// Appends the next bytes. From a pipe, that is what has arrived; it waits for no more.
@@ -65,32 +78,29 @@ impl Source {
         let start = bytes.len();
         bytes.resize(start + READ_BYTES, 0);
         let mut end = start;
-        while !self.ended && end < bytes.len() && (end == start || self.file.is_some()) {
+        while !self.ended && end < bytes.len() && (end == start || self.file.is_some() || self.folder.is_some()) {
             match self.reader.read(&mut bytes[end..]) {
                 Ok(0) => self.ended = true,
                 Ok(count) => end += count,
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-                Err(cause) if self.gzip && cause.raw_os_error().is_none() => {
+                Err(cause) if let Some(kind) = self.compression.filter(|_| cause.raw_os_error().is_none()) => {
+                    let (name, extension) = (kind.name(), kind.extension());
                     return Err(Error::file(
                         &self.name,
-                        format!("it is not a whole gzip file ({cause}); copy it again, or drop .gz from its name"),
+                        format!(
+                            "it is not a whole {name} file ({cause}); copy it again, or drop .{extension} from its name"
+                        ),
                     ));
                 }
                 Err(cause) => return Err(Error::Read { file: self.name.clone(), cause }),
             }
         }
         bytes.truncate(end);
-        Ok(())
+        self.rewrite_from(start, bytes)
     }
 }
 
 /// How much of a file has been read, from 0 to 1.
 pub(crate) fn share_read(mut file: &File) -> Option<f64> {
     Some(file.stream_position().ok()? as f64 / file.metadata().ok()?.len().max(1) as f64)
-}
-
-/// A small file's text: UTF-8, or whatever its byte-order mark says. `None` if it is not valid.
-pub fn decode(bytes: &[u8]) -> Option<std::borrow::Cow<'_, str>> {
-    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
-    (!had_errors).then_some(text)
 }

@@ -1,95 +1,47 @@
-//! Opens a table: its format, its columns, and which of them is the text.
+//! A table: one file, or several that are alike.
 
 use std::path::Path;
 
-use memchr::memchr_iter;
-
 use crate::{
-    columns::{is_number, is_prose, is_text_name, names_column, quoted, text_columns},
-    delimited::Dialect,
+    chain::Chain,
+    columns::{listed, same_name},
     error::Error,
     format::Format,
-    header::{Readings, Sample},
-    json,
+    opening::{Layout, Opened},
     options::ReadOptions,
-    records::{MAX_ROW_BYTES, Records},
-    source::Source,
 };
-
-/// If this much of a table does not show which column is the text, no more is awaited.
-const SAMPLE_BYTES: usize = 100_000;
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-
-/// What every row of a table has in common.
-pub(crate) struct Layout {
-    pub name: String,
-    pub format: Format,
-    /// For JSON Lines, the fields of the first rows; later rows may have others.
-    pub columns: Vec<String>,
-    pub text_columns: Vec<usize>,
-    /// Whether the bytes were converted from a named encoding, which leaves U+FFFD for a bad one.
-    pub transcoded: bool,
-}
 
 /// An open table, positioned at its first row.
 pub struct Table {
     pub(crate) layout: Layout,
-    pub(crate) records: Records,
-    title_rows: usize,
-}
-
-/// What the first bytes of a table say of it.
-struct Head {
-    dialect: Dialect,
-    columns: Vec<String>,
-    text_columns: Vec<usize>,
-    /// The bytes and lines before the first row.
-    before: (usize, u64),
+    pub(crate) records: Chain,
+    /// What it is written as, unless another format is asked for.
+    pub(crate) usual_output: Format,
     title_rows: usize,
 }
 
 impl Table {
-    /// Opens a file, or with `None` standard input.
+    /// Opens a file or a folder, or with `None` standard input.
     pub fn open(path: Option<&Path>, options: &ReadOptions) -> Result<Self, Error> {
-        let mut source = Source::open(path, options.encoding.as_deref())?;
-        let named = match (options.format, path) {
-            (None, Some(path)) => Format::of_path(path, "--format")?,
-            (format, _) => format,
-        };
-        let (mut bytes, mut wanted_len) = (Vec::new(), 1);
-        let (format, head) = loop {
-            let searched = bytes.len();
-            source.read_more(&mut bytes)?;
-            let last_chance = source.ended || bytes.len() > MAX_ROW_BYTES;
-            let has_line_end = memchr::memchr2(b'\n', b'\r', &bytes[searched..]).is_some();
-            if !(last_chance || has_line_end && bytes.len() >= wanted_len) {
-                continue;
-            }
-            if bytes.starts_with(GZIP_MAGIC) {
-                return Err(Error::file(
-                    &source.name,
-                    "it is compressed; end its name with .gz, or pipe it through gunzip",
-                ));
-            }
-            let format = named.unwrap_or_else(|| format_of(&bytes, options));
-            // Later rows may yet show which column is the text, but not one that was named in vain.
-            let complete = last_chance || bytes.len() >= SAMPLE_BYTES;
-            match Head::read(&bytes, last_chance, format, options) {
-                Ok(Some(head)) => break (format, head),
-                Err(problem) if complete || !options.text.is_empty() => return Err(Error::file(&source.name, problem)),
-                _ => wanted_len = if complete { 2 * bytes.len() } else { 0 },
-            }
-        };
-        bytes.drain(..head.before.0);
-        let layout = Layout {
-            name: source.name.clone(),
-            format,
-            columns: head.columns,
-            text_columns: head.text_columns,
-            transcoded: source.transcoded,
-        };
-        let records = Records::new(source, format, head.dialect, bytes, head.before.1);
-        Ok(Self { layout, records, title_rows: head.title_rows })
+        let Opened { layout, records, usual_output, title_rows } = Opened::new(path, options)?;
+        Ok(Self { layout, records: Chain::new(records, options), usual_output, title_rows })
+    }
+
+    /// Adds a file's rows after these. It is checked now, so that a wrong one stops a run before it starts.
+    pub fn append(&mut self, path: &Path) -> Result<(), Error> {
+        let name = path.display().to_string();
+        if path.exists() && !path.is_file() {
+            return Err(Error::file(&name, "only the first input may be a folder or a pipe; name files"));
+        }
+        // Jobs that write many parts often leave some empty.
+        if path.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+            return Ok(());
+        }
+        let other = Opened::new(Some(path), &self.records.options)?;
+        self.layout.take_in(&other.layout).map_err(|problem| Error::file(&name, problem))?;
+        self.title_rows += other.title_rows;
+        self.records.later.push_back(path.to_owned());
+        Ok(())
     }
 
     /// The names of the text columns.
@@ -101,137 +53,41 @@ impl Table {
     pub fn title_rows(&self) -> usize {
         self.title_rows
     }
-}
 
-/// The format of a stream with no extension: lines of text, unless it is plainly a table.
-fn format_of(bytes: &[u8], options: &ReadOptions) -> Format {
-    let lines = bytes.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.trim_ascii().is_empty());
-    let mut lines = lines.map(String::from_utf8_lossy);
-    let (first, second) = (lines.next().unwrap_or_default(), lines.next());
-    let is_header = [',', '\t', ';', '|'].into_iter().any(|separator| {
-        let names: Vec<_> = first.split(separator).collect();
-        names.len() > 1
-            && names.iter().any(|name| is_text_name(name))
-            && !names.iter().any(|name| name.starts_with(' ') || is_prose(name))
-            && second.as_ref().is_none_or(|row| row.contains([separator, '"']))
-    });
-    match () {
-        _ if first.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}'])) => {
-            Format::JsonLines
-        }
-        _ if !is_header && !options.names_columns() => Format::Text,
-        _ if first.contains('\t') => Format::Tsv,
-        _ => Format::Csv,
+    /// How many of a folder's text files lie beside sub-folders, and are left out.
+    pub fn passed_over(&self) -> usize {
+        self.records.current.source.passed_over
     }
 }
 
-impl Head {
-    /// `None` if more bytes are needed.
-    fn read(bytes: &[u8], at_end: bool, format: Format, options: &ReadOptions) -> Result<Option<Self>, String> {
-        let lone_returns =
-            memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1).map_or(at_end, |&next| next != b'\n'));
-        let line_end = if lone_returns.count() > 2 * memchr_iter(b'\n', bytes).count() { b'\r' } else { b'\n' };
-        let dialect = Dialect {
-            separator: if format == Format::Tsv { b'\t' } else { b',' },
-            line_end,
-            lenient: format == Format::Tsv,
-        };
-        let wanted = options.text.first().map(String::as_str);
-        let plain = Self {
-            dialect,
-            columns: vec![wanted.unwrap_or("text").to_owned()],
-            text_columns: vec![0],
-            before: (0, 0),
-            title_rows: 0,
-        };
-        match format {
-            Format::Text if !options.others.is_empty() => Err(format!(
-                "it is read as one text a line, so {} has no column to choose; name a table format with --format",
-                options.others[0].flag
-            )),
-            Format::Text if options.text.len() > 1 || wanted.is_some_and(|name| name != "text") => Err(
-                "it is read as one text a line, so --text has no column to choose; name a table format with --format"
-                    .to_owned(),
-            ),
-            Format::Text => Ok(Some(plain)),
-            _ if bytes.trim_ascii().is_empty() && at_end && !options.others.is_empty() => Err("it is empty".to_owned()),
-            _ if bytes.trim_ascii().is_empty() => Ok(at_end.then_some(Self { before: (bytes.len(), 0), ..plain })),
-            Format::JsonLines => plain.of_json_lines(bytes, at_end, options),
-            Format::Csv | Format::Tsv => {
-                let readings = Readings::new(bytes, at_end, dialect);
-                if let Some((sample, header)) =
-                    readings.by_name(|cell| names_column(cell, options)).filter(|_| !options.no_header)
-                {
-                    return Self::of_sample(bytes, sample, header, true, options).map(Some);
-                }
-                // With no name to go by, a row of data must have come.
-                match readings.by_shape() {
-                    Some((sample, header)) if at_end || options.no_header || header + 1 < sample.rows.len() => {
-                        Self::of_sample(bytes, sample, header, false, options).map(Some)
-                    }
-                    None if at_end => Err("it has no header and no rows with anything in them".to_owned()),
-                    _ => Ok(None),
-                }
-            }
+impl Layout {
+    /// Makes this the layout of another file's rows too; or says why it cannot be.
+    fn take_in(&mut self, other: &Self) -> Result<(), String> {
+        let kind = |layout: &Self| if layout.format == Format::Tsv { Format::Csv } else { layout.format };
+        let texts =
+            |layout: &Self| Vec::from_iter(layout.text_columns.iter().map(|&column| layout.columns[column].clone()));
+        let same = |a: &[String], b: &[String]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_name(a, b));
+        let first = &self.name;
+        if kind(self) != kind(other) {
+            return Err(format!("its format is not that of {first}; read them in separate runs"));
         }
-    }
-
-    fn of_sample(
-        bytes: &[u8],
-        sample: &Sample,
-        header: usize,
-        is_named: bool,
-        options: &ReadOptions,
-    ) -> Result<Self, String> {
-        let (dialect, rows) = (sample.dialect, &sample.rows);
-        let first_row = if options.no_header { 0 } else { header + 1 };
-        let before = first_row.checked_sub(1).map_or((0, 0), |last| rows[last].end);
-        let header_start = header.checked_sub(1).map_or(0, |above| rows[above].end.0).min(before.0);
-        if str::from_utf8(&bytes[header_start..before.0]).is_err() || bytes[..before.0].contains(&0) {
-            return Err("its header is not UTF-8; save the file as UTF-8 or name its encoding (such as --encoding windows-1252)".to_owned());
-        }
-        let mut columns = rows[header].cells.clone();
-        if options.no_header {
-            columns = (1..=columns.len()).map(|number| format!("column{number}")).collect();
-        }
-        let data: Vec<_> = rows[first_row..].iter().map(|row| row.cells.clone()).collect();
-        let text_columns = text_columns(&columns, &data, options)?;
-        let text_column = text_columns[0];
-        let looks_like_data = is_prose(&columns[text_column]) || columns.iter().any(|name| is_number(name));
-        if !is_named && looks_like_data {
-            let name = quoted(&columns[text_column]);
+        if self.format != Format::JsonLines && !same(&self.columns, &other.columns) {
+            let [own, others] = [&self.columns, &other.columns].map(listed);
             return Err(format!(
-                "its first row looks like data; pass --no-header if it is, or --text {name} if it is the header"
+                "its columns are {others}, and those of {first} are {own}; give them the same, in the same order"
             ));
         }
-        let title_rows = rows[..first_row.saturating_sub(1)].iter().filter(|row| row.filled() > 0).count();
-        Ok(Self { dialect, columns, text_columns, before, title_rows })
-    }
-
-    fn of_json_lines(self, bytes: &[u8], at_end: bool, options: &ReadOptions) -> Result<Option<Self>, String> {
-        let (mut columns, mut rows) = (Vec::<String>::new(), Vec::new());
-        let text = String::from_utf8_lossy(bytes);
-        let mut members = Vec::new();
-        for line in text.split(char::from(self.dialect.line_end)).take(1000) {
-            if json::members(line, &mut members).is_ok() {
-                let mut row = vec![String::new(); columns.len()];
-                for (name, value) in members.iter().take(1000) {
-                    let index = columns.iter().position(|column| column == name).unwrap_or_else(|| {
-                        columns.push(name.to_string());
-                        row.push(String::new());
-                        columns.len() - 1
-                    });
-                    row[index] =
-                        if value.starts_with(['[', '{']) { String::new() } else { json::text_of(value).into_owned() };
-                }
-                rows.push(row);
-            }
+        if !same(&texts(self), &texts(other)) {
+            return Err(format!(
+                "its text is in {}, and that of {first} in {}; name it with --text",
+                listed(&texts(other)),
+                listed(&texts(self))
+            ));
         }
-        if columns.is_empty() {
-            // Each row will say what is wrong with it.
-            let has_whole_line = at_end || bytes.trim_ascii_start().contains(&self.dialect.line_end);
-            return Ok(has_whole_line.then_some(self));
+        if self.format == Format::JsonLines {
+            let new: Vec<_> = other.columns.iter().filter(|name| !self.columns.contains(name)).cloned().collect();
+            self.columns.extend(new);
         }
-        Ok(Some(Self { text_columns: text_columns(&columns, &rows, options)?, columns, ..self }))
+        Ok(())
     }
 }

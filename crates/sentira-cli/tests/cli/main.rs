@@ -3,6 +3,7 @@
 mod analyze;
 mod bad_input;
 mod commands;
+mod formats;
 mod saved_files;
 mod streams;
 mod training;
