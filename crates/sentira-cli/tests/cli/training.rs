@@ -86,7 +86,7 @@ fn labels_are_written_as_text_and_lists() {
         "in.csv",
         table("label,tags,text", |_, [product, label, text]| format!("{},{product}|{label},{text}", odd(label))),
     );
-    folder.run("train in.csv --label label -o m").text();
+    folder.run("train in.csv --label label --recipe unigram-binary -o m").text();
     assert!(folder.run("analyze in.csv --model m").text().contains("sound.,\"'=yes, \"\"1\"\"\",,0."));
     assert_eq!(folder.run("analyze in.csv --model m --output-format jsonl").column("sentiment")[0], "=yes, \"1\"");
     folder.run("train in.csv --label tags --recipe unigram-binary -o m").text();
