@@ -45,11 +45,6 @@ impl<'m> Analyzer<'m> {
         Ok(self)
     }
 
-    /// The model that it scores with.
-    pub fn model(&self) -> &'m Model {
-        self.scorer.model
-    }
-
     /// The text that it last read.
     pub(crate) fn doc(&self) -> &Doc {
         self.fields.doc()

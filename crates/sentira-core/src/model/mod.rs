@@ -25,7 +25,7 @@ pub use settings::{NetworkSettings, Scoring};
 pub(crate) use trained::{Head, Trained};
 
 use crate::{
-    features::{Acceptance, Language, LanguageScorer, Vocabulary},
+    features::{Acceptance, Language, LanguageEvidence, LanguageScorer, Vocabulary},
     labels::Labels,
     network::Network,
     recipe::Recipe,
@@ -184,6 +184,18 @@ impl Model {
     /// Whether it was trained on, and so scores, languages that it cannot tell apart.
     pub fn scores_other_languages(&self) -> bool {
         self.acceptance().classes[self.settings.languages.len()..].contains(&true)
+    }
+
+    /// The class of a text's language; `None` if it is refused. Its script matters only if that is not built in.
+    #[inline]
+    pub(crate) fn judge(
+        &self,
+        evidence: &LanguageEvidence,
+        acceptance: &Acceptance,
+        script: impl FnOnce() -> u64,
+    ) -> Option<usize> {
+        let is_known = |&class: &usize| class < self.settings.languages.len() || script() & !acceptance.scripts == 0;
+        evidence.judge(acceptance).filter(is_known)
     }
 
     #[inline]

@@ -59,10 +59,7 @@ impl<'m> Scorer<'m> {
         if language.is_none()
             && let Some(evidence) = self.weigh_language(doc, units)
         {
-            let acceptance = model.acceptance();
-            let is_known =
-                |&class: &usize| class < model.settings.languages.len() || script(doc) & !acceptance.scripts == 0;
-            let Some(class) = evidence.judge(&acceptance).filter(is_known) else {
+            let Some(class) = model.judge(&evidence, &model.acceptance(), || script(doc)) else {
                 return Prediction::unscored(Status::UnsupportedLanguage);
             };
             language = model.named_language().or(model.settings.languages.get(class).copied());

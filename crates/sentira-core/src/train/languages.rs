@@ -1,6 +1,6 @@
 //! Which languages a trained model scores. It refuses the rest rather than guess from no evidence.
 
-use super::corpus::Corpus;
+use super::corpus::{Corpus, RowFacts};
 use crate::features::{Acceptance, LANGUAGE_CLASSES};
 
 /// A language is the model's if more than one training row in this many would otherwise be refused as it.
@@ -47,8 +47,7 @@ impl Corpus<'_> {
 
     /// Whether a model scores a row that has text.
     pub fn is_scored(&self, row: usize, acceptance: &Acceptance) -> bool {
-        let is_known =
-            |class| class < self.base.settings.languages.len() || self.rows[row].script & !acceptance.scripts == 0;
-        self.rows[row].language.is_none_or(|own| own.judge(acceptance).is_some_and(is_known))
+        let RowFacts { language, script, .. } = self.rows[row];
+        language.is_none_or(|evidence| self.base.judge(&evidence, acceptance, || script).is_some())
     }
 }

@@ -74,11 +74,6 @@ impl<'a> Trainer<'a> {
         Ok(trainer)
     }
 
-    /// The recipe, less any classifiers that do not suit the data.
-    pub fn recipe(&self) -> &Recipe {
-        &self.recipe
-    }
-
     /// The data set.
     pub fn dataset(&self) -> &'a Dataset {
         self.corpus.dataset
@@ -102,7 +97,8 @@ impl<'a> Trainer<'a> {
         rayon::join(|| self.finish(&selection, &rows, true), score)
     }
 
-    /// Trains on some rows, and chooses its settings by validation among them.
+    /// Trains on some rows, and chooses its settings by validation among them. Its card lists no
+    /// strongest terms, which cross-validation would only throw away.
     pub fn fit(&self, rows: &[usize]) -> Model {
         self.fit_with(&self.validate(rows), rows)
     }

@@ -48,7 +48,9 @@ fn each_task_gives_its_kind_of_answer() {
 
 #[test]
 fn the_words_that_matter_are_listed_and_explained() {
-    let strongest = &MODELS[0].card().training.as_ref().unwrap().strongest;
+    let (model, _) = sentira::train(&two_classes(300, 1), &default().from_scratch()).unwrap();
+    let strongest = &model.card().training.as_ref().unwrap().strongest;
+    assert_eq!(strongest.len(), 2);
     for (terms, words) in strongest.iter().zip([BLAME, PRAISE]) {
         assert!(terms[..4].iter().all(|own| words.contains(&&*own.term)), "{terms:?}");
     }
