@@ -34,7 +34,7 @@ pub struct Arguments {
     /// Name the new columns NAME, NAME_score and so on
     #[arg(long, value_name = "NAME", default_value = "sentiment")]
     prefix: String,
-    /// The output's format: csv, tsv, jsonl or json [default: the input's; jsonl for lines of text]
+    /// The output's format: csv, tsv, jsonl, json, xlsx or parquet [default: the input's; but csv for xlsx, and jsonl for Parquet and lines of text]
     #[arg(long, value_name = "FORMAT", help_heading = "Formats")]
     output_format: Option<Format>,
     /// Write CSV and TSV cells exactly, even those that a spreadsheet would run as formulas
@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let output = Output::create(output_path, arguments.output_format, &table)?;
     remove_if_interrupted(&output);
     let job = Job {
-        added: lists.names(prefix),
+        added: lists.added(prefix, model.labels().task(), table.text_columns().len()),
         threads: input.threads(),
         keep_going: input.keep_going,
         exact: arguments.exact,

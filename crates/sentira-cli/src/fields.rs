@@ -1,7 +1,7 @@
 //! The fields that `analyze` adds to a row.
 
 use sentira::{Language, Prediction, Reading, Sentiment, Span, Task};
-use sentira_io::{Fields, write_json_string, write_number};
+use sentira_io::{Added, Fields, Shape, write_json_string, write_number};
 
 /// The optional fields.
 #[derive(Clone, Copy, clap::Args)]
@@ -15,11 +15,21 @@ pub struct Lists {
 }
 
 impl Lists {
-    pub fn names(self, prefix: &str) -> Vec<String> {
-        let always = ["", "_score", "_confidence", "_language", "_status"];
-        let endings =
-            always.into_iter().chain(self.explain.then_some("_evidence")).chain(self.sentences.then_some("_sentences"));
-        endings.map(|ending| format!("{prefix}{ending}")).collect()
+    /// With several text columns, each span says which it is in.
+    pub fn added(self, prefix: &str, task: Task, text_columns: usize) -> Vec<Added> {
+        use Shape::{Integer, List, Number, Object, Text};
+        let label = if task == Task::MultiLabel { List(Text.into()) } else { Text };
+        let results = [("score", Number), ("confidence", Number), ("language", Text), ("status", Text)];
+        let spans = |more: &[(&'static str, Shape)]| {
+            let column = &[("column", Text)][..usize::from(text_columns > 1)];
+            List(Object([&[("text", Text)], column, &[("start", Integer), ("end", Integer)], more].concat()).into())
+        };
+        let evidence = self.explain.then(|| ("evidence", spans(&[("contribution", Number)])));
+        let sentences =
+            self.sentences.then(|| ("sentences", spans(&[&[("sentiment", label.clone())], &results[..]].concat())));
+        let ended = |(ending, shape)| Added { name: format!("{prefix}_{ending}"), shape };
+        let others = results.into_iter().chain(evidence).chain(sentences).map(ended);
+        [Added { name: prefix.to_owned(), shape: label }].into_iter().chain(others).collect()
     }
 }
 
@@ -32,7 +42,7 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Gives a value to each of [`Lists::names`].
+    /// Gives a value to each of [`Lists::added`].
     pub fn write(&self, prediction: &Prediction, reading: &mut Reading, fields: &mut Fields) {
         match prediction.sentiment.filter(|_| self.task == Task::MultiLabel) {
             Some(sentiment) => fields.list(|out| write_labels(out, sentiment)),

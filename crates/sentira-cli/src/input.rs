@@ -12,7 +12,7 @@ use crate::print::{counted, note};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A .txt (one text a line), .csv, .tsv, .jsonl or .json file, perhaps with .gz or .zst, or several, or a folder of texts; none or - is standard input
+    /// A .txt (one text a line), .csv, .tsv, .jsonl, .json, .xlsx or .parquet file, perhaps with .gz or .zst, or several, or a folder of texts; none or - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The text column's name or number, where it is not evident; or several, such as title,pros,cons
@@ -28,13 +28,16 @@ pub struct Input {
     #[arg(short, long, help_heading = "Running")]
     pub quiet: bool,
 
-    /// The input's format, whatever its extension: txt, csv, tsv, jsonl or json
+    /// The input's format, whatever its extension: txt, csv, tsv, jsonl, json, xlsx or parquet
     #[arg(long, help_heading = "Formats")]
     format: Option<Format>,
+    /// A workbook's sheet, by name or number, where it is not evident
+    #[arg(long, value_name = "NAME", help_heading = "Formats")]
+    sheet: Option<String>,
     /// The input's encoding, if it is not UTF-8 and has no byte-order mark, such as windows-1252
     #[arg(long, help_heading = "Formats")]
     encoding: Option<String>,
-    /// The first row of the CSV or TSV is data
+    /// The first row of the CSV, TSV or sheet is data
     #[arg(long, help_heading = "Formats")]
     no_header: bool,
 }
@@ -52,6 +55,7 @@ impl Input {
             text: self.text.clone(),
             usual_text: fields.to_vec(),
             others: others.to_vec(),
+            sheet: self.sheet.clone(),
             encoding: self.encoding.clone(),
             no_header: self.no_header,
         };

@@ -3,42 +3,39 @@
 use std::{collections::VecDeque, path::PathBuf};
 
 use crate::{
+    batch::{Batch, Reader},
     error::Error,
     opening::Opened,
     options::ReadOptions,
-    records::{Batch, Records},
 };
 
 /// The rows of every file. Only one is open at a time, since there may be thousands.
 pub(crate) struct Chain {
-    pub current: Records,
+    name: String,
+    pub current: Box<dyn Reader>,
     pub later: VecDeque<PathBuf>,
     pub options: ReadOptions,
-    /// The rows, and the blank rows, of the files before the current one.
-    before: (u64, u64),
+    pub rows: u64,
+    pub blank_rows: u64,
 }
 
 impl Chain {
-    pub fn new(current: Records, options: &ReadOptions) -> Self {
-        Self { current, later: VecDeque::new(), options: options.clone(), before: (0, 0) }
+    pub fn new(name: &str, current: Box<dyn Reader>, options: &ReadOptions) -> Self {
+        let (name, options) = (name.to_owned(), options.clone());
+        Self { name, current, later: VecDeque::new(), options, rows: 0, blank_rows: 0 }
     }
 
     /// Fills `batch` with at least one record, or with none at the end of the last file.
     pub fn next_batch(&mut self, batch: &mut Batch) -> Result<(), Error> {
         loop {
+            batch.clear();
             self.current.next_batch(batch)?;
-            batch.file.clone_from(&self.current.source.name);
+            batch.file.clone_from(&self.name);
+            self.rows += batch.records.len() as u64;
+            self.blank_rows += batch.blank_rows;
             let Some(path) = self.later.pop_front_if(|_| batch.records.is_empty()) else { return Ok(()) };
-            self.before = (self.rows(), self.blank_rows());
-            self.current = Opened::new(Some(&path), &self.options)?.records;
+            let next = Opened::new(Some(&path), &self.options)?;
+            (self.name, self.current) = (next.layout.name, next.reader);
         }
-    }
-
-    pub fn rows(&self) -> u64 {
-        self.before.0 + self.current.rows
-    }
-
-    pub fn blank_rows(&self) -> u64 {
-        self.before.1 + self.current.blank_rows
     }
 }

@@ -52,13 +52,28 @@ pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String 
     names.into_iter().take(30).map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
 }
 
+/// Which of `names` are called this, in its own case or else in any, or else have this number.
+pub(crate) fn named(names: &[String], wanted: &str) -> Vec<usize> {
+    let is_numbered = |index: usize| wanted.parse() == Ok(index + 1);
+    first_found(names, [&|index| names[index] == wanted, &|index| same_name(&names[index], wanted), &is_numbered])
+}
+
+/// The names, with a column's number added to any that is a repeat. JSON and Parquet readers need that.
+pub(crate) fn distinct<'a>(names: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    let mut taken = std::collections::HashSet::new();
+    let free = |(index, name): (usize, &String)| {
+        let mut name = name.clone();
+        while !taken.insert(name.clone()) {
+            name = format!("{name}_{}", index + 1);
+        }
+        name
+    };
+    names.into_iter().enumerate().map(free).collect()
+}
+
 /// The column with this name or number; or what is wrong and what to do with `flag`.
 pub(crate) fn named_column(names: &[String], wanted: &str, flag: &str) -> Result<usize, String> {
-    let tests: [&dyn Fn(usize) -> bool; 3] =
-        [&|index| names[index] == wanted, &|index| same_name(&names[index], wanted), &|index| {
-            wanted.parse() == Ok(index + 1)
-        }];
-    match first_found(names, tests)[..] {
+    match named(names, wanted)[..] {
         [index] => Ok(index),
         [] => Err(format!("there is no column {wanted:?}; choose one of {} with {flag}", listed(names))),
         _ => Err(format!("several columns are called {wanted:?}; give {flag} a column number")),

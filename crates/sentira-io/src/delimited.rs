@@ -4,9 +4,9 @@
 //! later rows, and so lose those rows in silence. Here a cell is quoted only if its closing quote
 //! ends it; any other quote is text or, where that cannot be, a fault of that one line.
 
-use std::{borrow::Cow, ops::Range};
-
 use memchr::{memchr, memchr2};
+
+use crate::{batch::Cell, kind::Kind};
 
 /// How a table separates things.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,26 +17,6 @@ pub(crate) struct Dialect {
     pub line_end: u8,
     /// Whether a quote that is never closed is text, as in TSV, rather than a fault.
     pub lenient: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Cell {
-    /// In the record, without its quotes.
-    pub span: Range<usize>,
-    pub has_doubled_quotes: bool,
-}
-
-impl Cell {
-    pub fn text<'a>(&self, record: &'a str) -> Cow<'a, str> {
-        let text = &record[self.span.clone()];
-        if self.has_doubled_quotes { text.replace("\"\"", "\"").into() } else { text.into() }
-    }
-
-    /// For a record that may not be UTF-8.
-    pub fn lossy_text(&self, record: &[u8]) -> String {
-        let text = String::from_utf8_lossy(&record[self.span.clone()]);
-        Self { span: 0..text.len(), ..*self }.text(&text).into_owned()
-    }
 }
 
 pub(crate) struct Extent {
@@ -78,7 +58,7 @@ impl Dialect {
                 match self.quoted(bytes, opening, at_end)? {
                     Quoted::Yes(close, has_doubled_quotes) => {
                         lines += memchr::memchr_iter(self.line_end, &bytes[start..close]).count() as u64;
-                        inside = Some(Cell { span: opening + 1..close, has_doubled_quotes });
+                        inside = Some(Cell { span: opening + 1..close, has_doubled_quotes, kind: Kind::Text });
                     }
                     Quoted::No(lone) => {
                         let on_this_line =
@@ -93,12 +73,10 @@ impl Dialect {
                 .or(at_end.then_some(bytes.len()))?;
             if bytes.get(end).is_none_or(|&byte| byte == self.line_end) {
                 let extent = extent(bytes, end, lines, open_quote);
-                cells.push(
-                    inside.unwrap_or(Cell { span: start.min(extent.len)..extent.len, has_doubled_quotes: false }),
-                );
+                cells.push(inside.unwrap_or(Cell::new(start.min(extent.len)..extent.len, Kind::Text)));
                 return Some(extent);
             }
-            cells.push(inside.unwrap_or(Cell { span: start..end, has_doubled_quotes: false }));
+            cells.push(inside.unwrap_or(Cell::new(start..end, Kind::Text)));
             start = end + 1;
         }
     }
@@ -153,7 +131,7 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::encode::write_cell;
+    use crate::escape::write_cell;
 
     const CSV: Dialect = Dialect { separator: b',', line_end: b'\n', lenient: false };
     const TSV: Dialect = Dialect { separator: b'\t', line_end: b'\n', lenient: true };

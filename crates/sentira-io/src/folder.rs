@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use crate::{
     decoding::decoded,
-    encode::{write_json_bytes, write_json_string},
+    escape::{write_json_bytes, write_json_string},
     records::MAX_ROW_BYTES,
 };
 

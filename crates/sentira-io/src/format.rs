@@ -15,6 +15,10 @@ pub enum Format {
     JsonLines,
     /// A JSON array; when read, any run of JSON objects too.
     Json,
+    /// A sheet of an Excel workbook.
+    Xlsx,
+    /// Apache Parquet.
+    Parquet,
 }
 
 impl FromStr for Format {
@@ -27,12 +31,36 @@ impl FromStr for Format {
             "tsv" | "tab" => Ok(Self::Tsv),
             "jsonl" | "ndjson" => Ok(Self::JsonLines),
             "json" => Ok(Self::Json),
-            _ => Err(format!("{name:?} is not one of the formats txt, csv, tsv, jsonl and json")),
+            "xlsx" | "xlsm" => Ok(Self::Xlsx),
+            "parquet" | "pq" => Ok(Self::Parquet),
+            _ => Err(format!("{name:?} is not one of the formats txt, csv, tsv, jsonl, json, xlsx and parquet")),
         }
     }
 }
 
 impl Format {
+    pub(crate) fn is_delimited(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv)
+    }
+
+    pub(crate) fn is_binary(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Parquet)
+    }
+
+    /// What to do with a file that starts with these bytes, if it is no text.
+    pub(crate) fn advice_on_start(bytes: &[u8]) -> Option<String> {
+        if let Some(kind) = Compression::of_start(bytes) {
+            let (extension, name) = (kind.extension(), kind.name());
+            return Some(format!("it is compressed; end its name with .{extension}, or pipe it through {name} -d"));
+        }
+        let starts: [(&[u8], &str); 3] = [
+            (b"PK\x03\x04", "it is a workbook or a zip archive; pass --format xlsx, or unpack it"),
+            (b"PAR1\x15", "it is Parquet; pass --format parquet"),
+            (b"\xd0\xcf\x11\xe0", "it is an old or locked Excel workbook; save it as .xlsx, with no password"),
+        ];
+        starts.into_iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, advice)| advice.to_owned())
+    }
+
     /// Whether a file's name says that it is a table.
     pub fn is_table(path: &Path) -> bool {
         matches!(Self::of_path(path, ""), Ok(Some(_)))
@@ -43,7 +71,10 @@ impl Format {
         let plain = if Compression::of_path(path).is_some() { path.with_extension("") } else { path.to_owned() };
         let named = plain.extension().map(|extension| extension.to_string_lossy().parse()).transpose();
         named.map_err(|problem| {
-            Error::file(&path.display().to_string(), format!("{problem}; use one of those, or name it with {flag}"))
+            Error::file(
+                &path.display().to_string(),
+                format!("{problem}; save it as one of those, or name it with {flag}"),
+            )
         })
     }
 }

@@ -1,11 +1,11 @@
-//! Finds the separator and the header of a CSV or TSV file from its first lines.
+//! Finds the separator and the header of a CSV or TSV file, or the header of a sheet, from its first rows.
 
 use std::cmp::Reverse;
 
 use crate::{columns::is_number, delimited::Dialect};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
-const SAMPLE_ROWS: usize = 200;
+pub(crate) const SAMPLE_ROWS: usize = 200;
 const MOST_TITLE_ROWS: usize = 20;
 
 /// The first records, as one dialect reads them.
@@ -20,6 +20,8 @@ pub(crate) struct SampleRow {
     pub cells: Vec<String>,
     /// How many bytes and lines there are to the end of this row.
     pub end: (usize, u64),
+    /// Whether it has a zero byte, or is not UTF-8.
+    pub is_garbled: bool,
 }
 
 impl SampleRow {
@@ -35,7 +37,12 @@ impl Sample {
             let rest = &bytes[end.0..];
             let Some(extent) = dialect.record(rest, at_end, &mut spans) else { break };
             end = (end.0 + extent.next, end.1 + extent.lines);
-            rows.push(SampleRow { cells: spans.drain(..).map(|cell| cell.lossy_text(rest)).collect(), end });
+            let is_garbled = rest[..extent.len].contains(&0) || str::from_utf8(&rest[..extent.len]).is_err();
+            rows.push(SampleRow {
+                cells: spans.drain(..).map(|cell| cell.lossy_text(rest)).collect(),
+                end,
+                is_garbled,
+            });
         }
         let first = rows.iter().position(|row| row.filled() > 0).unwrap_or(0);
         Self { dialect, rows, first }
@@ -84,6 +91,13 @@ impl Readings {
         let dialects = [usual].into_iter().chain(others).chain([Dialect { separator: usual.line_end, ..usual }]);
         let samples: Vec<_> = dialects.map(|dialect| Sample::read(bytes, at_end, dialect)).collect();
         Self { may_have_titles: !samples.iter().any(Sample::starts_with_table), samples }
+    }
+
+    /// A sheet's rows, each of the same width, have only one reading.
+    pub fn of_sheet(rows: Vec<SampleRow>) -> Self {
+        let separator = if rows.first().is_some_and(|row| row.cells.len() > 1) { b',' } else { b'\n' };
+        let sample = Sample { dialect: Dialect { separator, line_end: b'\n', lenient: false }, rows, first: 0 };
+        Self { may_have_titles: !sample.starts_with_table(), samples: vec![sample] }
     }
 
     /// The reading with a header that names a wanted column. It needs no more than the header's line.

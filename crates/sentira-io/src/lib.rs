@@ -1,20 +1,28 @@
-//! Tables in and out. [`Table`] opens text lines, CSV, TSV, JSON or a folder and finds the text column;
+//! Tables in and out. [`Table`] opens text lines, CSV, TSV, JSON, xlsx, Parquet or a folder and finds the text column;
 //! [`annotate`] streams its rows through workers to an [`Output`], in order, with added fields,
 //! and [`Table::load`] reads columns into memory.
 //!
 //! This crate knows nothing of sentiment.
 
+mod added;
+mod batch;
 mod chain;
+mod columnar;
 mod columns;
 mod compression;
+mod contain;
 mod decoding;
 mod delimited;
 mod encode;
 mod error;
+mod escape;
 mod folder;
 mod format;
+mod head;
 mod header;
 mod json;
+mod kind;
+mod layout;
 mod load;
 mod opening;
 mod options;
@@ -25,10 +33,14 @@ mod rewrite;
 mod row;
 mod source;
 mod table;
+mod workbook;
+mod writer;
 
+pub use added::{Added, Shape};
 pub use decoding::decode;
-pub use encode::{Fields, printable, write_json_string, write_number};
+pub use encode::Fields;
 pub use error::{Error, Fault, RowError};
+pub use escape::{printable, write_json_string, write_number};
 pub use format::Format;
 pub use load::Loaded;
 pub use options::{OtherColumn, ReadOptions};
@@ -36,3 +48,4 @@ pub use output::Output;
 pub use pipeline::{Annotator, Job, Progress, Totals, annotate};
 pub use records::MAX_ROW_BYTES;
 pub use table::Table;
+pub use writer::save_table;

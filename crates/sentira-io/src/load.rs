@@ -1,13 +1,13 @@
 //! Reads some of a table's columns into memory.
 
 use crate::{
+    batch::Batch,
+    columnar::render,
     columns::named_column,
-    encode::unguarded,
     error::{Error, RowError},
     format::Format,
     json,
     options::OtherColumn,
-    records::Batch,
     row::Row,
     table::Table,
 };
@@ -21,6 +21,10 @@ pub struct Loaded {
     pub others: Vec<Vec<String>>,
     /// The rows that could not be read, whose cells are empty.
     pub bad_rows: Vec<RowError>,
+    /// The index of each of those.
+    pub bad_indexes: Vec<usize>,
+    /// Rows with nothing in any of their columns, which were left out.
+    pub blank_rows: u64,
 }
 
 impl Table {
@@ -46,14 +50,16 @@ impl Table {
         let mut loaded = Loaded {
             texts: vec![Vec::new(); layout.text_columns.len()],
             others: vec![Vec::new(); others.len()],
-            bad_rows: Vec::new(),
+            ..Loaded::default()
         };
         let mut batch = Batch::default();
         loop {
             self.records.next_batch(&mut batch)?;
             if batch.records.is_empty() {
-                return check(&missing).map(|()| loaded);
+                return check(&missing).map(|()| Loaded { blank_rows: self.records.blank_rows, ..loaded });
             }
+            render(&mut batch, layout, |column| found.contains(&Ok(column)))
+                .map_err(|problem| Error::file(&batch.file, problem))?;
             let mut row = Row::default();
             for record in &batch.records {
                 if let Err(fault) = row.decode(layout, &batch, record) {
@@ -62,6 +68,7 @@ impl Table {
                         return Err(Error::Row(bad));
                     }
                     loaded.bad_rows.push(bad);
+                    loaded.bad_indexes.push(loaded.texts[0].len());
                     loaded.texts.iter_mut().chain(&mut loaded.others).for_each(|cells| cells.push(String::new()));
                     continue;
                 }
@@ -70,7 +77,7 @@ impl Table {
                 }
                 for (index, cells) in loaded.others.iter_mut().enumerate() {
                     cells.push(match (&found[index], layout.format) {
-                        (&Ok(column), Format::Csv | Format::Tsv) => unguarded(&row.cells[column]).to_owned(),
+                        (&Ok(column), format) if format != Format::JsonLines => row.cell(layout, column).to_owned(),
                         (column, _) => {
                             let value = row
                                 .member(column.as_ref().map_or(&others[index].name, |&column| &layout.columns[column]));

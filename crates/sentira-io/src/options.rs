@@ -11,6 +11,8 @@ pub struct ReadOptions {
     pub usual_text: Vec<String>,
     /// Other columns to read, which are therefore not the text.
     pub others: Vec<OtherColumn>,
+    /// A workbook's sheet: its name, or its number from 1.
+    pub sheet: Option<String>,
     /// A WHATWG encoding label, for a file that is not UTF-8 and has no byte-order mark.
     pub encoding: Option<String>,
     /// The first row is data; columns are named `column1` and so on.
@@ -30,6 +32,11 @@ impl ReadOptions {
     /// The text columns that a table must have.
     pub(crate) fn required_text(&self) -> &[String] {
         if self.text.is_empty() && self.usual_text.len() > 1 { &self.usual_text } else { &self.text }
+    }
+
+    /// The names that may be paths to nested texts.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.text.iter().flat_map(|names| names.split(',')).chain(self.usual_text.iter().map(String::as_str))
     }
 
     /// Whether the user has named a column, so that the input must be a table.

@@ -10,7 +10,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::{
-    compression::Compression, encode::printable, error::Error, folder::is_text_file, format::Format, table::Table,
+    compression::Compression, error::Error, escape::printable, folder::is_text_file, format::Format, table::Table,
 };
 
 /// A file, or standard output, with its format.
@@ -46,26 +46,31 @@ impl Output {
             Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
             None => Handle::stdout().ok(),
         };
-        let (source, mut later) = (&table.records.current.source, table.records.later.iter());
-        if existing.is_some() && (existing == source.file || later.any(|path| Handle::from_path(path).ok() == existing))
-        {
+        let files = table.path.iter().chain(&table.records.later).filter(|path| path.is_file());
+        let stdin = Handle::stdin().ok().filter(|stdin| table.path.is_none() && is_file(stdin));
+        if existing.is_some() && (existing == stdin || { files }.any(|path| Handle::from_path(path).ok() == existing)) {
             return Err(Error::file(&name, "the output is the input file; write to another file"));
         }
-        let is_inside = |path: &Path| {
-            fs::canonicalize(path)
-                .is_ok_and(|path| source.folder.as_ref().is_some_and(|folder| path.starts_with(folder)))
-        };
+        let folder = table.path.as_ref().filter(|path| path.is_dir()).and_then(|path| path.canonicalize().ok());
+        let is_inside =
+            |path: &Path| path.canonicalize().ok().zip(folder).is_some_and(|(own, all)| own.starts_with(all));
         if path.is_some_and(|path| is_text_file(path) && is_inside(path)) {
             return Err(Error::file(&name, "the output is one of the input folder's texts; write to another file"));
         }
+        let (format, compression) = (named.unwrap_or(table.usual_output), path.and_then(Compression::of_path));
+        if let Some(compression) = compression.filter(|_| format.is_binary()) {
+            let extension = compression.extension();
+            return Err(Error::file(
+                &name,
+                format!("this format is compressed already; drop .{extension} from its name"),
+            ));
+        }
+        if format.is_binary() && path.is_none() && io::stdout().is_terminal() {
+            return Err(Error::file(&name, "this format is not for a terminal; name a file with -o"));
+        }
         let sink = path.map_or(Ok(Sink::Stdout { is_terminal: io::stdout().is_terminal() }), Sink::open);
         let sink = sink.map_err(|cause| Error::Write { file: name.clone(), cause })?;
-        Ok(Self {
-            name,
-            format: named.unwrap_or(table.usual_output),
-            compression: path.and_then(Compression::of_path),
-            sink,
-        })
+        Ok(Self { name, format, compression, sink })
     }
 
     /// Prepares to write a file that is no table, all at once with [`Self::save`].
@@ -73,7 +78,7 @@ impl Output {
         Ok(Self { compression: None, ..Self::create(Some(path), Some(Format::Text), table)? })
     }
 
-    /// Writes the whole of it.
+    /// Writes the rest of it, and gives it its name.
     pub fn save(mut self, bytes: &[u8]) -> Result<(), Error> {
         self.write(bytes).and_then(|()| self.finish())
     }
@@ -84,6 +89,10 @@ impl Output {
             Sink::Staged { partial, .. } => Some(partial.path()),
             _ => None,
         }
+    }
+
+    pub(crate) fn failure(&self, problem: String) -> Error {
+        Error::Write { file: self.name.clone(), cause: io::Error::other(problem) }
     }
 
     /// Writes whole rows, with no buffering.
@@ -99,7 +108,7 @@ impl Output {
         written.map_err(|cause| Error::Write { file: self.name.clone(), cause })
     }
 
-    pub(crate) fn finish(self) -> Result<(), Error> {
+    fn finish(self) -> Result<(), Error> {
         let finished = match self.sink {
             Sink::Stdout { .. } => io::stdout().flush(),
             Sink::Stream(_) => Ok(()),
@@ -109,6 +118,10 @@ impl Output {
         };
         finished.map_err(|cause| Error::Write { file: self.name, cause })
     }
+}
+
+fn is_file(handle: &Handle) -> bool {
+    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
 impl Sink {

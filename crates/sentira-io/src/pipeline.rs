@@ -8,17 +8,18 @@ use std::{
 };
 
 use crate::{
+    added::Added,
+    batch::Batch,
     chain::Chain,
-    compression::Compression,
+    columnar::render,
     encode::{Encoder, Fields},
     error::{Error, RowError},
     format::Format,
-    opening::Layout,
+    layout::Layout,
     output::Output,
-    records::Batch,
     row::Row,
-    source::share_read,
     table::Table,
+    writer::{Packed, Packing, Writer},
 };
 
 /// A batch this small means that the input is arriving slowly, or has ended.
@@ -34,8 +35,8 @@ pub trait Annotator {
 /// How to annotate a table.
 #[derive(Clone, Debug)]
 pub struct Job {
-    /// The names of the added fields.
-    pub added: Vec<String>,
+    /// The added fields.
+    pub added: Vec<Added>,
     /// How many workers to run.
     pub threads: NonZeroUsize,
     /// Whether a bad row is passed on, instead of ending the run.
@@ -71,7 +72,7 @@ struct Reading {
 }
 
 struct Writing {
-    output: Output,
+    writer: Writer,
     batches: u64,
     totals: Totals,
     /// The first in the input's order; nothing is written after it.
@@ -92,20 +93,23 @@ struct Run<'a> {
 
 /// Writes every row of `table` to `output` with its added fields, and returns each thread's annotator.
 pub fn annotate<A: Annotator + Send>(
-    table: Table,
-    mut output: Output,
+    mut table: Table,
+    output: Output,
     job: &Job,
     annotator: impl Fn() -> A + Sync,
     progress: impl Fn(Progress) + Sync,
 ) -> Result<(Vec<A>, Totals), Error> {
+    // Columns must be named before the first row is written.
+    if !matches!(output.format, Format::JsonLines | Format::Json) {
+        table.survey()?;
+    }
     let Table { layout, records, .. } = table;
     let encoder = Encoder::new(&layout, &job.added, output.format, !job.exact)
         .map_err(|problem| Error::file(&layout.name, problem))?;
-    let packing = Packing { is_array: output.format == Format::Json, compression: output.compression };
-    output.write(&packing.bytes(if packing.is_array { b"[".into() } else { encoder.header() }))?;
+    let (writer, packing) = Writer::start(output, &encoder)?;
     let is_one_file = records.later.is_empty();
     let reading = Mutex::new(Reading { records, batches: 0, stopped: false });
-    let writing = Mutex::new(Writing { output, batches: 0, totals: Totals::default(), error: None });
+    let writing = Mutex::new(Writing { writer, batches: 0, totals: Totals::default(), error: None });
     let run = Run {
         layout: &layout,
         encoder,
@@ -128,13 +132,10 @@ pub fn annotate<A: Annotator + Send>(
             helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         joined.chain([own]).collect()
     });
-    let blank_rows = lock(&run.reading).records.blank_rows();
-    let Writing { mut output, totals, error, .. } = run.writing.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let blank_rows = lock(&run.reading).records.blank_rows;
+    let Writing { writer, totals, error, .. } = run.writing.into_inner().unwrap_or_else(PoisonError::into_inner);
     error.map_or(Ok(()), Err)?;
-    if packing.is_array {
-        output.write(&packing.bytes(b"\n]\n".into()))?;
-    }
-    output.finish()?;
+    writer.finish()?;
     Ok((annotators, Totals { blank_rows, ..totals }))
 }
 
@@ -142,37 +143,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// How encoded rows become a file's bytes.
-#[derive(Clone, Copy)]
-struct Packing {
-    is_array: bool,
-    compression: Option<Compression>,
-}
-
-impl Packing {
-    fn bytes(self, bytes: Vec<u8>) -> Vec<u8> {
-        self.compression.map(|compression| compression.compress(&bytes)).unwrap_or(bytes)
-    }
-
-    /// In a JSON array, a comma comes before each line but the very first.
-    fn rows(self, rows: Vec<u8>, is_first: bool) -> Vec<u8> {
-        if !self.is_array {
-            return self.bytes(rows);
-        }
-        let (mut items, mut start) = (Vec::with_capacity(2 * rows.len()), 0);
-        for end in memchr::memchr_iter(b'\n', &rows) {
-            items.extend_from_slice(&b",\n"[usize::from(is_first && start == 0)..]);
-            items.extend_from_slice(&rows[start..end]);
-            start = end + 1;
-        }
-        self.bytes(items)
-    }
-}
-
 impl Run<'_> {
     fn work<A: Annotator>(&self, mut annotator: A) -> A {
         let _release = ReleaseOnPanic(self);
-        let (mut batch, mut out) = (Batch::default(), Vec::new());
+        let (mut batch, mut out) = (Batch::default(), Packed::default());
         loop {
             let mut reading = lock(&self.reading);
             if reading.stopped || lock(&self.writing).error.is_some() {
@@ -182,19 +156,18 @@ impl Run<'_> {
             reading.stopped = read.is_err() || batch.records.is_empty();
             let number = reading.batches;
             reading.batches += 1;
-            let file = reading.records.current.source.file.as_ref().filter(|_| self.is_one_file);
-            (self.progress)(Progress {
-                rows: reading.records.rows(),
-                share: file.and_then(|file| share_read(file.as_file())),
-            });
+            let share = reading.records.current.share_read().filter(|_| self.is_one_file);
+            (self.progress)(Progress { rows: reading.records.rows, share });
             // On a slow pipe nobody else may start a read, or an error here would wait for the next line.
-            let _held = (batch.bytes.len() < TRICKLE_BYTES).then_some(reading);
+            let _held = (batch.arrays.is_none() && batch.bytes.len() < TRICKLE_BYTES).then_some(reading);
 
             out.clear();
             let mut totals = Totals::default();
-            let annotated = read.and_then(|()| self.annotate_batch(&batch, &mut annotator, &mut out, &mut totals));
-            if !out.is_empty() {
-                out = self.packing.rows(out, number == 0);
+            let mut annotated =
+                read.and_then(|()| self.annotate_batch(&mut batch, &mut annotator, &mut out.bytes, &mut totals));
+            // The rows before a bad one are still written, where they can be.
+            if let Err(problem) = self.packing.pack(&mut out, batch.arrays.as_ref(), number == 0) {
+                annotated = annotated.and(Err(Error::file(&batch.file, problem)));
             }
             self.write_in_turn(number, &out, totals, annotated);
         }
@@ -202,11 +175,13 @@ impl Run<'_> {
 
     fn annotate_batch(
         &self,
-        batch: &Batch,
+        batch: &mut Batch,
         annotator: &mut impl Annotator,
         out: &mut Vec<u8>,
         totals: &mut Totals,
     ) -> Result<(), Error> {
+        render(batch, self.layout, |column| column < self.encoder.own_columns())
+            .map_err(|problem| Error::file(&batch.file, problem))?;
         let (mut row, columns) = (Row::default(), self.layout.text_columns.len());
         for record in &batch.records {
             let texts: &[&str] = match row.decode(self.layout, batch, record) {
@@ -228,11 +203,11 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn write_in_turn(&self, number: u64, out: &[u8], totals: Totals, annotated: Result<(), Error>) {
+    fn write_in_turn(&self, number: u64, out: &Packed, totals: Totals, annotated: Result<(), Error>) {
         let waiting = |writing: &mut Writing| writing.batches != number && writing.error.is_none();
         let mut writing = self.turn.wait_while(lock(&self.writing), waiting).unwrap_or_else(PoisonError::into_inner);
         if writing.error.is_none() {
-            writing.error = writing.output.write(out).and(annotated).err();
+            writing.error = writing.writer.write(out).and(annotated).err();
             writing.batches += 1;
             writing.totals.guarded_cells += totals.guarded_cells;
             writing.totals.first_bad_rows.extend(totals.first_bad_rows);

@@ -1,12 +1,11 @@
 //! Cuts a stream into batches of whole records. This is the one step that cannot run in parallel,
 //! so it finds boundaries and leaves all decoding to the workers.
 
-use std::ops::Range;
-
 use memchr::memchr;
 
 use crate::{
-    delimited::{Cell, Dialect},
+    batch::{Batch, Cell, Reader, Record},
+    delimited::Dialect,
     error::{Error, Fault},
     format::Format,
     source::Source,
@@ -15,48 +14,76 @@ use crate::{
 /// The longest row that is read: 64 MiB.
 pub const MAX_ROW_BYTES: usize = 64 << 20;
 
-pub(crate) struct Record {
-    pub row: u64,
-    pub line: u64,
-    pub span: Range<usize>,
-    pub cells: Range<usize>,
-    pub fault: Option<Fault>,
-}
-
-#[derive(Default)]
-pub(crate) struct Batch {
-    /// The name of the file that it is from.
-    pub file: String,
-    pub bytes: Vec<u8>,
-    pub records: Vec<Record>,
-    pub cells: Vec<Cell>,
-}
-
 pub(crate) struct Records {
-    pub source: Source,
+    source: Source,
     format: Format,
     dialect: Dialect,
     /// Bytes that were read but are in no batch yet.
     pending: Vec<u8>,
     /// Whether the stream is inside a row that was too long, and is being passed over.
     skipping: bool,
-    pub rows: u64,
+    rows: u64,
     lines: u64,
-    /// Rows with nothing in any of several columns, which are not records.
-    pub blank_rows: u64,
 }
 
 impl Records {
     /// Starts with the `pending` bytes, which follow that many `lines`.
     pub fn new(source: Source, format: Format, dialect: Dialect, pending: Vec<u8>, lines: u64) -> Self {
-        Self { source, format, dialect, pending, skipping: false, rows: 0, lines, blank_rows: 0 }
+        Self { source, format, dialect, pending, skipping: false, rows: 0, lines }
     }
 
-    /// Fills `batch` with at least one record, or with none at the end of the stream.
-    pub fn next_batch(&mut self, batch: &mut Batch) -> Result<(), Error> {
-        batch.records.clear();
-        batch.cells.clear();
-        batch.bytes.clear();
+    /// Adds every whole record in the batch's bytes, and returns how many bytes they took.
+    fn split(&mut self, batch: &mut Batch) -> usize {
+        let mut start = 0;
+        if self.skipping {
+            let end = memchr(self.dialect.line_end, &batch.bytes);
+            (start, self.skipping) = (end.map_or(batch.bytes.len(), |end| end + 1), end.is_none());
+        }
+        while start < batch.bytes.len() {
+            let (rest, first_cell) = (&batch.bytes[start..], batch.cells.len());
+            let at_end = self.source.ended || rest.len() > MAX_ROW_BYTES + 2;
+            let extent = match self.format.is_delimited() {
+                true => self.dialect.record(rest, at_end, &mut batch.cells),
+                false => self.dialect.line(rest, at_end),
+            };
+            let cut_short = |len| !self.source.ended && len == rest.len() && rest[len - 1] != self.dialect.line_end;
+            let Some(extent) = extent else {
+                batch.cells.truncate(first_cell);
+                break;
+            };
+            let (line, mut span) = (self.lines + 1, start..start + extent.len);
+            let mut fault = extent.open_quote.then_some(Fault::OpenQuote);
+            if extent.len > MAX_ROW_BYTES {
+                self.skipping = cut_short(extent.next);
+                batch.cells.truncate(first_cell);
+                (span, fault) = (start..start, Some(Fault::TooLong));
+            }
+            if fault.is_none() && self.is_blank(&rest[..extent.len], &batch.cells[first_cell..]) {
+                batch.blank_rows += 1;
+                batch.cells.truncate(first_cell);
+            } else {
+                self.rows += 1;
+                batch.records.push(Record { row: self.rows, line, span, cells: first_cell..batch.cells.len(), fault });
+            }
+            self.lines += extent.lines;
+            start += extent.next;
+        }
+        start
+    }
+
+    /// In a table of one column, a blank line is a row with an empty text.
+    fn is_blank(&self, record: &[u8], cells: &[Cell]) -> bool {
+        match self.format {
+            Format::Text => false,
+            Format::JsonLines | Format::Json => record.trim_ascii().is_empty(),
+            _ if self.dialect.is_single_column() => false,
+            _ => cells.iter().all(|cell| record[cell.span.clone()].trim_ascii().is_empty()),
+        }
+    }
+}
+
+impl Reader for Records {
+    fn next_batch(&mut self, batch: &mut Batch) -> Result<(), Error> {
         batch.bytes.append(&mut self.pending);
         let (mut searched, mut retry_at) = (0, 0);
         loop {
@@ -77,52 +104,7 @@ impl Records {
         }
     }
 
-    /// Adds every whole record in the batch's bytes, and returns how many bytes they took.
-    fn split(&mut self, batch: &mut Batch) -> usize {
-        let mut start = 0;
-        if self.skipping {
-            let end = memchr(self.dialect.line_end, &batch.bytes);
-            (start, self.skipping) = (end.map_or(batch.bytes.len(), |end| end + 1), end.is_none());
-        }
-        while start < batch.bytes.len() {
-            let (rest, first_cell) = (&batch.bytes[start..], batch.cells.len());
-            let at_end = self.source.ended || rest.len() > MAX_ROW_BYTES + 2;
-            let extent = match self.format {
-                Format::Csv | Format::Tsv => self.dialect.record(rest, at_end, &mut batch.cells),
-                Format::Text | Format::JsonLines | Format::Json => self.dialect.line(rest, at_end),
-            };
-            let cut_short = |len| !self.source.ended && len == rest.len() && rest[len - 1] != self.dialect.line_end;
-            let Some(extent) = extent else {
-                batch.cells.truncate(first_cell);
-                break;
-            };
-            let (line, mut span) = (self.lines + 1, start..start + extent.len);
-            let mut fault = extent.open_quote.then_some(Fault::OpenQuote);
-            if extent.len > MAX_ROW_BYTES {
-                self.skipping = cut_short(extent.next);
-                batch.cells.truncate(first_cell);
-                (span, fault) = (start..start, Some(Fault::TooLong));
-            }
-            if fault.is_none() && self.is_blank(&rest[..extent.len], &batch.cells[first_cell..]) {
-                self.blank_rows += 1;
-                batch.cells.truncate(first_cell);
-            } else {
-                self.rows += 1;
-                batch.records.push(Record { row: self.rows, line, span, cells: first_cell..batch.cells.len(), fault });
-            }
-            self.lines += extent.lines;
-            start += extent.next;
-        }
-        start
-    }
-
-    /// In a table of one column, a blank line is a row with an empty text.
-    fn is_blank(&self, record: &[u8], cells: &[Cell]) -> bool {
-        match self.format {
-            Format::Text => false,
-            Format::JsonLines | Format::Json => record.trim_ascii().is_empty(),
-            _ if self.dialect.is_single_column() => false,
-            _ => cells.iter().all(|cell| record[cell.span.clone()].trim_ascii().is_empty()),
-        }
+    fn share_read(&self) -> Option<f64> {
+        self.source.share_read()
     }
 }

@@ -1,6 +1,6 @@
 //! Rewrites a JSON array, or fastText's lines, as JSON Lines while it is read.
 
-use crate::{encode::write_json_bytes, records::MAX_ROW_BYTES};
+use crate::{escape::write_json_bytes, records::MAX_ROW_BYTES};
 
 const LABEL_MARK: &[u8] = b"__label__";
 

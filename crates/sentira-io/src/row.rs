@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use crate::{
-    encode::unguarded,
+    batch::{Batch, Record},
     error::Fault,
+    escape::unguarded,
     format::Format,
     json::{self, Member},
-    opening::Layout,
-    records::{Batch, Record},
+    kind::Kind,
+    layout::Layout,
 };
 
 /// One row. Reusing it keeps its lists' memory.
@@ -16,6 +17,8 @@ use crate::{
 pub(crate) struct Row<'a> {
     /// A cell for each column; empty for a JSON object.
     pub cells: Vec<Cow<'a, str>>,
+    /// What each holds, in a format that says; otherwise empty.
+    pub kinds: Vec<Kind>,
     /// A JSON object as it was written, and its members.
     pub object: Option<&'a str>,
     pub members: Vec<Member<'a>>,
@@ -23,10 +26,20 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    pub fn of(cells: &'a [String]) -> Self {
+        Self { cells: cells.iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Reads just the members of a record of JSON.
+    pub fn read_object(&mut self, batch: &'a Batch, record: &Record) -> Result<(), Fault> {
+        json::members(utf8(&batch.bytes[record.span.clone()])?, &mut self.members)
+    }
+
     /// Reads a record. Even after a fault, the row holds as much of it as can be written out.
     #[inline]
     pub fn decode(&mut self, layout: &Layout, batch: &'a Batch, record: &Record) -> Result<(), Fault> {
         self.cells.clear();
+        self.kinds.clear();
         self.object = None;
         let bytes = &batch.bytes[record.span.clone()];
         let decoded = self.decode_sound(layout, batch, record, bytes);
@@ -38,9 +51,9 @@ impl<'a> Row<'a> {
 
     #[inline]
     fn decode_sound(&mut self, layout: &Layout, batch: &Batch, record: &Record, bytes: &'a [u8]) -> Result<(), Fault> {
-        let line = simdutf8::compat::from_utf8(bytes).map_err(|error| Fault::Encoding(error.valid_up_to() + 1))?;
+        let line = utf8(bytes)?;
         // UTF-16 with no byte-order mark is valid UTF-8, and would be scored letter by letter.
-        if record.row == 1 && bytes.iter().take(4).any(|&byte| byte == 0) {
+        if record.row == 1 && !layout.format.is_binary() && bytes.iter().take(4).any(|&byte| byte == 0) {
             return Err(Fault::ZeroByte);
         }
         if layout.transcoded && line.contains('\u{fffd}') {
@@ -69,6 +82,13 @@ impl<'a> Row<'a> {
                 }
                 self.cells.resize(width, Cow::default());
             }
+            Format::Xlsx | Format::Parquet => {
+                for cell in &batch.cells[record.cells.clone()] {
+                    // Two cells of bytes may be valid only when joined.
+                    self.cells.push(line.get(cell.span.clone()).ok_or(Fault::Encoding(cell.span.end))?.into());
+                    self.kinds.push(cell.kind);
+                }
+            }
         }
         Ok(())
     }
@@ -80,6 +100,7 @@ impl<'a> Row<'a> {
         self.cells.clear();
         self.cells.resize(layout.columns.len(), Cow::default());
         let cells = &batch.cells[record.cells.clone()];
+        self.kinds = cells.iter().map(|cell| cell.kind).collect();
         self.cells.iter_mut().zip(cells).for_each(|(text, cell)| *text = cell.lossy_text(bytes).into());
         if cells.len() > self.cells.len() {
             let last = self.cells.len() - 1;
@@ -87,6 +108,8 @@ impl<'a> Row<'a> {
             let quote = usize::from(bytes[..start].ends_with(b"\""));
             self.cells[last] = String::from_utf8_lossy(&bytes[start - quote..]);
         } else if cells.is_empty() {
+            self.kinds.resize(layout.columns.len(), Kind::Empty);
+            self.kinds[layout.text_columns[0]] = Kind::Text;
             self.cells[layout.text_columns[0]] = String::from_utf8_lossy(bytes);
         }
         if layout.format == Format::JsonLines {
@@ -104,9 +127,19 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn text(&self, layout: &Layout, field: usize) -> &str {
         match layout.format {
-            Format::Text => &self.cells[0],
             Format::JsonLines | Format::Json => &self.json_texts[field],
-            Format::Csv | Format::Tsv => unguarded(&self.cells[layout.text_columns[field]]),
+            _ => self.cell(layout, layout.text_columns[field]),
         }
     }
+
+    /// A cell of a row that is no JSON object, as its writer meant it.
+    #[inline]
+    pub fn cell(&self, layout: &Layout, column: usize) -> &str {
+        if layout.format.is_delimited() { unguarded(&self.cells[column]) } else { &self.cells[column] }
+    }
+}
+
+#[inline]
+fn utf8(bytes: &[u8]) -> Result<&str, Fault> {
+    simdutf8::compat::from_utf8(bytes).map_err(|error| Fault::Encoding(error.valid_up_to() + 1))
 }

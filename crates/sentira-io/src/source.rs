@@ -3,23 +3,21 @@
 use std::{
     fs::File,
     io::{self, Read, Seek},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use encoding_rs::Encoding;
 use same_file::Handle;
 
-use crate::{compression::Compression, decoding::decoded, error::Error, folder::Folder, rewrite::Rewriter};
-
-/// Big enough that locks and system calls are rare, and small enough to stay in the cache.
-const READ_BYTES: usize = 128 << 10;
+use crate::{
+    batch::BATCH_BYTES, compression::Compression, decoding::decoded, error::Error, folder::Folder, rewrite::Rewriter,
+};
 
 pub(crate) struct Source {
     pub name: String,
     /// Present for a regular file, whether named or redirected to standard input.
-    pub file: Option<Handle>,
-    /// The full path of a folder.
-    pub folder: Option<PathBuf>,
+    file: Option<Handle>,
+    pub is_folder: bool,
     /// How many of a folder's text files were left out.
     pub passed_over: usize,
     reader: Box<dyn Read + Send>,
@@ -31,15 +29,14 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn open(path: Option<&Path>, encoding: Option<&str>) -> Result<Self, Error> {
-        let name = path.map_or("standard input".to_owned(), |path| path.display().to_string());
+        let name = name_of(path);
         let unknown = |label| {
             Error::file(&name, format!("{label:?} is no known encoding; try windows-1252, windows-1251 or gb18030"))
         };
         let encoding =
             encoding.map(|label| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label))).transpose()?;
         let encoding = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
-        let folder = path.filter(|path| path.is_dir()).and_then(|path| path.canonicalize().ok());
-        let is_folder = folder.is_some();
+        let is_folder = path.is_some_and(Path::is_dir);
         let (compression, mut passed_over) = (path.filter(|_| !is_folder).and_then(Compression::of_path), 0);
         let mut open = || -> io::Result<(Box<dyn Read + Send>, _)> {
             let Some(path) = path else { return Ok((Box::new(decoded(io::stdin(), encoding)), Handle::stdin().ok())) };
@@ -59,7 +56,13 @@ impl Source {
         let (reader, handle) = open().map_err(|cause| Error::Read { file: name.clone(), cause })?;
         let file = handle.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()));
         let transcoded = encoding.is_some();
-        Ok(Self { name, file, folder, passed_over, reader, compression, rewriter: None, transcoded, ended: false })
+        Ok(Self { name, file, is_folder, passed_over, reader, compression, rewriter: None, transcoded, ended: false })
+    }
+
+    /// How much of a file has been read, from 0 to 1.
+    pub fn share_read(&self) -> Option<f64> {
+        let mut file = self.file.as_ref()?.as_file();
+        Some(file.stream_position().ok()? as f64 / file.metadata().ok()?.len().max(1) as f64)
     }
 
     /// From now on rewrites what is read, starting with `bytes`, which have been.
@@ -76,9 +79,9 @@ impl Source {
     /// Appends the next bytes. From a pipe, that is what has arrived; it waits for no more.
     pub fn read_more(&mut self, bytes: &mut Vec<u8>) -> Result<(), Error> {
         let start = bytes.len();
-        bytes.resize(start + READ_BYTES, 0);
+        bytes.resize(start + BATCH_BYTES, 0);
         let mut end = start;
-        while !self.ended && end < bytes.len() && (end == start || self.file.is_some() || self.folder.is_some()) {
+        while !self.ended && end < bytes.len() && (end == start || self.file.is_some() || self.is_folder) {
             match self.reader.read(&mut bytes[end..]) {
                 Ok(0) => self.ended = true,
                 Ok(count) => end += count,
@@ -100,7 +103,19 @@ impl Source {
     }
 }
 
-/// How much of a file has been read, from 0 to 1.
-pub(crate) fn share_read(mut file: &File) -> Option<f64> {
-    Some(file.stream_position().ok()? as f64 / file.metadata().ok()?.len().max(1) as f64)
+pub(crate) fn name_of(path: Option<&Path>) -> String {
+    path.map_or("standard input".to_owned(), |path| path.display().to_string())
+}
+
+/// A file that can be read in any order. A pipe or a compressed file is first copied to a temporary one.
+pub(crate) fn seekable(path: Option<&Path>) -> io::Result<File> {
+    let mut stream: Box<dyn Read> = match (path.map(File::open).transpose()?, path.and_then(Compression::of_path)) {
+        (None, _) => Box::new(io::stdin()),
+        (Some(file), Some(compression)) => compression.reader(file)?,
+        (Some(file), None) if file.metadata()?.is_file() => return Ok(file),
+        (Some(pipe), None) => Box::new(pipe),
+    };
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut stream, &mut copy)?;
+    copy.rewind().map(|()| copy)
 }

@@ -1,14 +1,10 @@
 //! A table: one file, or several that are alike.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{
-    chain::Chain,
-    columns::{listed, same_name},
-    error::Error,
-    format::Format,
-    opening::{Layout, Opened},
-    options::ReadOptions,
+    batch::Batch, chain::Chain, error::Error, format::Format, kind::Kind, layout::Layout, opening::Opened,
+    options::ReadOptions, row::Row,
 };
 
 /// An open table, positioned at its first row.
@@ -17,14 +13,18 @@ pub struct Table {
     pub(crate) records: Chain,
     /// What it is written as, unless another format is asked for.
     pub(crate) usual_output: Format,
+    /// The first file or folder; `None` for standard input.
+    pub(crate) path: Option<PathBuf>,
     title_rows: usize,
+    passed_over: usize,
 }
 
 impl Table {
     /// Opens a file or a folder, or with `None` standard input.
     pub fn open(path: Option<&Path>, options: &ReadOptions) -> Result<Self, Error> {
-        let Opened { layout, records, usual_output, title_rows } = Opened::new(path, options)?;
-        Ok(Self { layout, records: Chain::new(records, options), usual_output, title_rows })
+        let Opened { layout, reader, usual_output, title_rows, passed_over } = Opened::new(path, options)?;
+        let records = Chain::new(&layout.name, reader, options);
+        Ok(Self { layout, records, usual_output, path: path.map(Path::to_owned), title_rows, passed_over })
     }
 
     /// Adds a file's rows after these. It is checked now, so that a wrong one stops a run before it starts.
@@ -46,7 +46,7 @@ impl Table {
 
     /// The names of the text columns.
     pub fn text_columns(&self) -> Vec<String> {
-        self.layout.text_columns.iter().map(|&column| self.layout.columns[column].clone()).collect()
+        self.layout.text_names()
     }
 
     /// How many rows of titles or notes stand above the header, and are left out.
@@ -56,37 +56,28 @@ impl Table {
 
     /// How many of a folder's text files lie beside sub-folders, and are left out.
     pub fn passed_over(&self) -> usize {
-        self.records.current.source.passed_over
+        self.passed_over
     }
-}
 
-impl Layout {
-    /// Makes this the layout of another file's rows too; or says why it cannot be.
-    fn take_in(&mut self, other: &Self) -> Result<(), String> {
-        let kind = |layout: &Self| if layout.format == Format::Tsv { Format::Csv } else { layout.format };
-        let texts =
-            |layout: &Self| Vec::from_iter(layout.text_columns.iter().map(|&column| layout.columns[column].clone()));
-        let same = |a: &[String], b: &[String]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_name(a, b));
-        let first = &self.name;
-        if kind(self) != kind(other) {
-            return Err(format!("its format is not that of {first}; read them in separate runs"));
-        }
-        if self.format != Format::JsonLines && !same(&self.columns, &other.columns) {
-            let [own, others] = [&self.columns, &other.columns].map(listed);
-            return Err(format!(
-                "its columns are {others}, and those of {first} are {own}; give them the same, in the same order"
-            ));
-        }
-        if !same(&texts(self), &texts(other)) {
-            return Err(format!(
-                "its text is in {}, and that of {first} in {}; name it with --text",
-                listed(&texts(other)),
-                listed(&texts(self))
-            ));
-        }
-        if self.format == Format::JsonLines {
-            let new: Vec<_> = other.columns.iter().filter(|name| !self.columns.contains(name)).cloned().collect();
-            self.columns.extend(new);
+    /// Reads JSON files once through, to find every field and what it holds. A pipe cannot be read twice.
+    pub(crate) fn survey(&mut self) -> Result<(), Error> {
+        let path = self.path.as_deref().filter(|path| path.is_file() && self.layout.format == Format::JsonLines);
+        let Some(path) = path else { return Ok(()) };
+        let Self { layout, mut records, .. } = Self::open(Some(path), &self.records.options)?;
+        records.later.clone_from(&self.records.later);
+        let mut batch = Batch::default();
+        while records.next_batch(&mut batch).map(|()| !batch.records.is_empty())? {
+            let mut row = Row::default();
+            for record in &batch.records {
+                // A bad row is reported when its turn comes.
+                if row.read_object(&batch, record).is_ok() {
+                    for (position, (name, value)) in row.members.iter().enumerate() {
+                        self.layout.take_in_field(position, name, Kind::of_json(value));
+                    }
+                } else {
+                    self.layout.kinds[layout.text_columns[0]] = Kind::Text;
+                }
+            }
         }
         Ok(())
     }

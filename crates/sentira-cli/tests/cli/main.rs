@@ -7,6 +7,7 @@ mod formats;
 mod saved_files;
 mod streams;
 mod training;
+mod typed_files;
 
 use std::{
     fs,

@@ -1,0 +1,25 @@
+//! The fields that are added to each row.
+
+/// A field's name and type.
+#[derive(Clone, Debug)]
+pub struct Added {
+    /// Its name.
+    pub name: String,
+    /// What it holds, for formats whose columns have types.
+    pub shape: Shape,
+}
+
+/// What a field holds. Any may be null.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// A string.
+    Text,
+    /// A whole number.
+    Integer,
+    /// Any number.
+    Number,
+    /// A list of these.
+    List(Box<Shape>),
+    /// An object with these members.
+    Object(Vec<(&'static str, Shape)>),
+}

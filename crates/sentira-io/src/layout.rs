@@ -1,0 +1,98 @@
+//! What every row of a table has in common.
+
+use arrow_schema::{Schema, SchemaRef};
+
+use crate::{
+    columns::{listed, same_name},
+    format::Format,
+    kind::Kind,
+};
+
+/// JSON objects with more fields than this between them are no table.
+const MOST_FIELDS: usize = 2000;
+
+#[derive(Clone)]
+pub(crate) struct Layout {
+    pub name: String,
+    pub format: Format,
+    /// For JSON Lines, the fields of the rows seen so far; later rows may have others.
+    pub columns: Vec<String>,
+    /// What each holds. For CSV and JSON, in the rows seen so far.
+    pub kinds: Vec<Kind>,
+    pub text_columns: Vec<usize>,
+    /// Whether the bytes were converted from a named encoding, which leaves U+FFFD for a bad one.
+    pub transcoded: bool,
+    /// A Parquet file's own columns. Any after those are fields nested in them, which are not written.
+    pub schema: Option<SchemaRef>,
+}
+
+impl Layout {
+    /// Columns of text, the first of which is the one to read.
+    pub fn new(name: &str, format: Format, columns: Vec<String>) -> Self {
+        let (kinds, text_columns) = (vec![Kind::Text; columns.len()], vec![0]);
+        Self { name: name.to_owned(), format, columns, kinds, text_columns, transcoded: false, schema: None }
+    }
+
+    /// The columns that pass through to the output.
+    pub fn written(&self) -> &[String] {
+        &self.columns[..self.schema.as_ref().map_or(self.columns.len(), |schema| schema.fields().len())]
+    }
+
+    /// Notes a JSON field, which was `position`th in its object, and returns its column.
+    pub fn take_in_field(&mut self, position: usize, name: &str, kind: Kind) -> Option<usize> {
+        let usual = Some(position).filter(|&position| self.columns.get(position).is_some_and(|own| own == name));
+        let column = usual.or_else(|| self.columns.iter().position(|own| own == name)).or_else(|| {
+            (self.columns.len() < MOST_FIELDS).then(|| {
+                self.columns.push(name.to_owned());
+                self.kinds.push(Kind::Empty);
+                self.columns.len() - 1
+            })
+        })?;
+        self.kinds[column] = self.kinds[column].join(kind);
+        Some(column)
+    }
+
+    /// Makes this the layout of another file's rows too; or says why it cannot be.
+    pub fn take_in(&mut self, other: &Self) -> Result<(), String> {
+        let family = |layout: &Self| if layout.format == Format::Tsv { Format::Csv } else { layout.format };
+        let same = |a: &[String], b: &[String]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_name(a, b));
+        let first = &self.name;
+        if family(self) != family(other) {
+            return Err(format!("its format is not that of {first}; read them in separate runs"));
+        }
+        if self.format != Format::JsonLines && !same(&self.columns, &other.columns) {
+            let [own, others] = [&self.columns, &other.columns].map(listed);
+            return Err(format!(
+                "its columns are {others}, and those of {first} are {own}; give them the same, in the same order"
+            ));
+        }
+        if !same(&self.text_names(), &other.text_names()) {
+            let [own, others] = [&self.text_names(), &other.text_names()].map(listed);
+            return Err(format!("its text is in {others}, and that of {first} in {own}; name it with --text"));
+        }
+        if let (Some(own), Some(others)) = (&self.schema, &other.schema) {
+            let mut fields: Vec<_> = own.fields().iter().map(|field| field.as_ref().clone()).collect();
+            for (field, other) in fields.iter_mut().zip(others.fields()) {
+                let types = format!("{} and in {first} {}", other.data_type(), field.data_type());
+                field.try_merge(other).map_err(|_| {
+                    format!(
+                        "its column {:?} is {types}; give them one type, or read them in separate runs",
+                        other.name()
+                    )
+                })?;
+            }
+            self.schema = Some(Schema::new_with_metadata(fields, own.metadata().clone()).into());
+        }
+        for (position, (name, &kind)) in other.columns.iter().zip(&other.kinds).enumerate() {
+            match self.format {
+                Format::JsonLines => _ = self.take_in_field(position, name, kind),
+                _ => self.kinds[position] = self.kinds[position].join(kind),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn text_names(&self) -> Vec<String> {
+        self.text_columns.iter().map(|&column| self.columns[column].clone()).collect()
+    }
+}

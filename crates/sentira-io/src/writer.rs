@@ -1,0 +1,134 @@
+//! How encoded rows become a file. Workers pack their own rows, and take turns to write them.
+
+use arrow_array::RecordBatch;
+
+use crate::{
+    added::Added,
+    columnar::{Arrays, ParquetWriter},
+    compression::Compression,
+    encode::Encoder,
+    error::Error,
+    format::Format,
+    layout::Layout,
+    output::Output,
+    row::Row,
+    workbook::SheetWriter,
+};
+
+/// The part of writing that can be done in parallel.
+pub(crate) struct Packing {
+    is_array: bool,
+    compression: Option<Compression>,
+    arrays: Option<Arrays>,
+}
+
+/// Rows that are ready to write.
+#[derive(Default)]
+pub(crate) struct Packed {
+    pub bytes: Vec<u8>,
+    arrays: Option<RecordBatch>,
+}
+
+impl Packed {
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.arrays = None;
+    }
+}
+
+impl Packing {
+    /// Packs the encoded rows in `rows.bytes`. `own` are their arrays, if they came from Parquet.
+    pub fn pack(&self, rows: &mut Packed, own: Option<&RecordBatch>, is_first: bool) -> Result<(), String> {
+        match &self.arrays {
+            _ if rows.bytes.is_empty() => {}
+            Some(arrays) => rows.arrays = Some(arrays.of(own, &rows.bytes)?),
+            None if self.is_array => rows.bytes = self.compressed(as_items(&rows.bytes, is_first)),
+            None => rows.bytes = self.compressed(std::mem::take(&mut rows.bytes)),
+        }
+        Ok(())
+    }
+
+    fn compressed(&self, bytes: Vec<u8>) -> Vec<u8> {
+        self.compression.map(|compression| compression.compress(&bytes)).unwrap_or(bytes)
+    }
+}
+
+/// In a JSON array, a comma comes before each line but the very first.
+fn as_items(lines: &[u8], is_first: bool) -> Vec<u8> {
+    let (mut items, mut start) = (Vec::with_capacity(2 * lines.len()), 0);
+    for end in memchr::memchr_iter(b'\n', lines) {
+        items.extend_from_slice(&b",\n"[usize::from(is_first && start == 0)..]);
+        items.extend_from_slice(&lines[start..end]);
+        start = end + 1;
+    }
+    items
+}
+
+pub(crate) struct Writer {
+    output: Output,
+    body: Body,
+}
+
+enum Body {
+    /// Lines, and the bytes that close them.
+    Stream(Vec<u8>),
+    Parquet(Box<ParquetWriter>),
+    Sheet(Box<SheetWriter>),
+}
+
+impl Writer {
+    /// Writes whatever comes before the rows.
+    pub fn start(mut output: Output, encoder: &Encoder) -> Result<(Self, Packing), Error> {
+        let Encoder { layout, added, .. } = encoder;
+        let arrays = (output.format == Format::Parquet).then(|| Arrays::new(layout, added));
+        let packing = Packing { is_array: output.format == Format::Json, compression: output.compression, arrays };
+        let body = match &packing.arrays {
+            Some(arrays) => ParquetWriter::new(arrays).map(|writer| Body::Parquet(writer.into())),
+            None if output.format == Format::Xlsx => {
+                SheetWriter::new(layout, encoder.names().cloned().collect()).map(|writer| Body::Sheet(writer.into()))
+            }
+            None if packing.is_array => {
+                output.write(&packing.compressed(b"[".into()))?;
+                Ok(Body::Stream(packing.compressed(b"\n]\n".into())))
+            }
+            None => output.write(&packing.compressed(encoder.header())).map(|()| Ok(Body::Stream(Vec::new())))?,
+        };
+        Ok((Self { body: body.map_err(|problem| output.failure(problem))?, output }, packing))
+    }
+
+    pub fn write(&mut self, rows: &Packed) -> Result<(), Error> {
+        let ready = match (&mut self.body, &rows.arrays) {
+            (Body::Stream(_), _) => return self.output.write(&rows.bytes),
+            (Body::Parquet(writer), Some(arrays)) => writer.write(arrays),
+            (Body::Parquet(_), None) => return Ok(()),
+            (Body::Sheet(writer), _) => writer.write(&rows.bytes).map(|()| Vec::new()),
+        };
+        self.output.write(&ready.map_err(|problem| self.output.failure(problem))?)
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        let rest = match self.body {
+            Body::Stream(end) => Ok(end),
+            Body::Parquet(writer) => writer.finish(),
+            Body::Sheet(writer) => writer.finish(),
+        };
+        let rest = rest.map_err(|problem| self.output.failure(problem))?;
+        self.output.save(&rest)
+    }
+}
+
+/// Writes a table of text that is in memory, whose column `text` is the wide one. Returns how many cells were guarded.
+pub fn save_table(output: Output, columns: Vec<String>, text: usize, rows: &[Vec<String>]) -> Result<u64, Error> {
+    let layout = Layout { text_columns: vec![text], ..Layout::new("the rows", Format::Xlsx, columns) };
+    let added: [Added; 0] = [];
+    let failure = |problem| Error::file(&layout.name, problem);
+    let encoder = Encoder::new(&layout, &added, output.format, true).map_err(failure)?;
+    let (mut writer, packing) = Writer::start(output, &encoder)?;
+    let (mut packed, mut guarded) = (Packed::default(), 0);
+    for cells in rows {
+        guarded += encoder.write_row(&mut packed.bytes, &Row::of(cells), |_| {}).map_err(failure)?;
+    }
+    packing.pack(&mut packed, None, true).map_err(failure)?;
+    writer.write(&packed)?;
+    writer.finish().map(|()| guarded)
+}
