@@ -4,12 +4,14 @@ use anyhow::Result;
 use sentira::{
     Dataset,
     experiment::{Audit, BiasScores},
+    report::Block,
 };
 
 use crate::{
     figures::warn_of_overlap,
     labelled::Labelled,
-    print::{self, columns, counted, excerpt, percent, row},
+    output::Figures,
+    print::{Both, counted, excerpt, percent, row},
     recipes::Changes,
 };
 
@@ -23,23 +25,24 @@ pub struct Arguments {
     rows: Labelled,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    figures: Figures,
 }
 
-pub fn run(Arguments { recipe, rows, changes }: &Arguments) -> Result<()> {
+pub fn run(Arguments { recipe, rows, changes, figures }: &Arguments) -> Result<()> {
     let recipe = changes.recipe(recipe.as_deref(), true)?;
-    let (dataset, _) =
-        rows.open(&[], None)?.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
-    let audit = rows.work("auditing", || Audit::new(sentira::builtin(), &dataset, &recipe))?;
+    let source = rows.open(&[], None)?;
+    let destination = figures.open(&source.table)?;
+    let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
+    let audit = rows.input.work("auditing", || Audit::new(sentira::builtin(), &dataset, &recipe))?;
     let reviews = audit.entities * (audit.quota.dominant + audit.quota.minor);
-    warn_of_overlap(audit.seen_by_builtin, reviews, "the built-in model's");
-    if rows.json {
-        print::json(&audit, serde_json::json!({ "unlabelled": dataset.unlabelled }))
-    } else {
-        Ok(print::result(&(scores(&audit) + &terms(&audit)))?)
-    }
+    let warning = warn_of_overlap(audit.seen_by_builtin, reviews, "the built-in model's");
+    let blocks = warning.into_iter().chain(scores(&audit)).chain(terms(&audit)).collect();
+    let more = serde_json::json!({ "unlabelled": dataset.unlabelled });
+    destination.write_blocks(&Both { figures: &audit, more }, "Audit", rows.input.title(), blocks)
 }
 
-fn scores(audit: &Audit) -> String {
+fn scores(audit: &Audit) -> Vec<Block> {
     let Audit { scores, normalisations: each, entities, quota, .. } = audit;
     let line = |(name, own): (&str, &BiasScores)| {
         row(name, [own.unbiased, own.minor, own.minor_excluded, own.major, own.major_excluded].map(percent))
@@ -52,7 +55,7 @@ fn scores(audit: &Audit) -> String {
         ("both", &each.both),
     ];
     let header = row("", ["unbiased", "minor", "minor excluded", "major", "major excluded"]);
-    let table = columns(&[header].into_iter().chain(variants.map(line)).collect::<Vec<_>>(), |column| column == 0);
+    let table = Block::table([header].into_iter().chain(variants.map(line)).collect(), |column| column == 0);
     let tested = entities * quota.minor;
     // Half the width of a 95% interval, at its widest.
     let chance = 0.98 / (tested as f64).sqrt();
@@ -60,38 +63,43 @@ fn scores(audit: &Audit) -> String {
         cost if cost > chance => format!("{} points", percent(cost)),
         _ => "no more than chance could".to_owned(),
     };
-    let left_out = match audit.not_polar {
-        0 => String::new(),
-        rows => format!("Left out as neither positive nor negative: {}.\n", counted(rows, "row")),
-    };
-    format!(
-        "Accuracy on {entities} entities, each with {} reviews one way and {} the other\n{table}
-  unbiased: the entities tested were not trained on
-  minor:    the reviews tested go against those of their entity that were trained on
-  major:    they agree with them
-  excluded: the same reviews, with their entity left out of training
-
-On reviews that go against the rest, having seen the entity costs {};
-with no normalisation, {}.
-With about {} in each test, a figure may be up to {} points out by chance.\n{left_out}",
-        quota.dominant,
-        quota.minor,
-        cost(scores),
-        cost(&each.none),
-        counted(tested, "review"),
-        percent(chance),
-    )
+    let (dominant, minor) = (quota.dominant, quota.minor);
+    let heading =
+        format!("Accuracy on {entities} entities, each with {dominant} reviews one way and {minor} the other");
+    let key = [
+        ["test", "meaning"],
+        ["unbiased", "the entities tested were not trained on"],
+        ["minor", "the reviews tested go against those of their entity that were trained on"],
+        ["major", "they agree with them"],
+        ["excluded", "the same reviews, with their entity left out of training"],
+    ];
+    let key = Block::table(key.map(|[name, meaning]| row(name, [meaning])).into(), |_| true);
+    let sentences = [
+        format!("On reviews that go against the rest, having seen the entity costs {}.", cost(scores)),
+        format!("With no normalisation, it costs {}.", cost(&each.none)),
+        format!(
+            "With about {} in each test, a figure may be up to {} points out by chance.",
+            counted(tested, "review"),
+            percent(chance)
+        ),
+    ];
+    let left_out = (audit.not_polar > 0)
+        .then(|| format!("Left out as neither positive nor negative: {}.", counted(audit.not_polar, "row")));
+    [Block::Heading(heading), table, key]
+        .into_iter()
+        .chain(sentences.into_iter().chain(left_out).map(Block::Text))
+        .collect()
 }
 
-fn terms(audit: &Audit) -> String {
+fn terms(audit: &Audit) -> Vec<Block> {
     if audit.terms.is_empty() {
-        return "\nWith no normalisation, the model leans on no entity-specific term.\n".to_owned();
+        return vec![Block::Text("With no normalisation, the model leans on no entity-specific term.".to_owned())];
     }
     let mut rows = vec![row("term", ["speaks for", "weight", "rows", "entities", "mostly about"])];
     rows.extend(audit.terms.iter().map(|own| {
         let numbers = [format!("{:.2}", own.weight), own.rows.to_string(), own.entities.to_string()];
         row(excerpt(&own.term, 40), [own.label.clone()].into_iter().chain(numbers).chain([excerpt(&own.entity, 40)]))
     }));
-    let table = columns(&rows, |column| !(2..5).contains(&column));
-    format!("\nEntity-specific terms that a model of all the rows leans on, with no normalisation\n{table}")
+    let heading = "Entity-specific terms that a model of all the rows leans on, with no normalisation";
+    vec![Block::Heading(heading.to_owned()), Block::table(rows, |column| !(2..5).contains(&column))]
 }

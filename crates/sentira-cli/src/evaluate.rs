@@ -5,13 +5,15 @@ use sentira::{
     Dataset, Groups, TrainError, Trainer,
     evaluate::{Measures, Overlap, Report, by_sign, majority, predict, predict_in},
     experiment::{Assessment, DomainTable, cross_validate},
+    report::Block,
 };
 use serde_json::json;
 
 use crate::{
-    figures::{Contender, comparison, details, domains, refusals, warn_of_overlap},
+    figures::{Contender, comparison, details, domains, refusals, warn, warn_of_overlap},
     labelled::Labelled,
-    print::{self, counted, excerpt, note},
+    output::{Figures, check_differs},
+    print::{Both, counted, excerpt},
     recipes::{Changes, default_name},
     scoring::{Scoring, open_model},
 };
@@ -41,6 +43,8 @@ pub struct Arguments {
     rows: Labelled,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    figures: Figures,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -53,12 +57,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if trains { of_recipes(arguments) } else { of_model(arguments) }
 }
 
-fn of_model(Arguments { scoring, rows, .. }: &Arguments) -> Result<()> {
+fn of_model(Arguments { scoring, rows, figures, .. }: &Arguments) -> Result<()> {
+    check_differs(figures.path(), scoring.model.as_deref(), "model")?;
     let model = open_model(scoring.model.as_deref())?;
     scoring.analyzer(&model)?;
-    let (dataset, _) = rows
-        .open(model.fields(), None)?
-        .read(|fields, cells| Dataset::with_labels(fields, cells, model.labels().for_column(cells)?))?;
+    let source = rows.open(model.fields(), None)?;
+    let destination = figures.open(&source.table)?;
+    let (dataset, _) =
+        source.read(|fields, cells| Dataset::with_labels(fields, cells, model.labels().for_column(cells)?))?;
     let list = |names: &[String]| {
         names.iter().take(20).map(|name| format!("{:?}", excerpt(name, 40))).collect::<Vec<_>>().join(", ")
     };
@@ -68,29 +74,24 @@ fn of_model(Arguments { scoring, rows, .. }: &Arguments) -> Result<()> {
         "{}: the model knows none of its labels ({unknown}), only {known}; check --label, or train a model on these",
         rows.input.name()
     );
-    if !unknown.is_empty() {
-        note(format!(
-            "warning: the model does not know the labels {unknown}, so their rows count as wrong; it knows {known}"
-        ));
-    }
+    let mut blocks = Vec::from_iter((!unknown.is_empty()).then(|| {
+        warn(format!("the model does not know the labels {unknown}, so their rows count as wrong; it knows {known}"))
+    }));
 
     let all = dataset.rows();
-    let outcomes = rows.work("scoring", || match scoring.lang {
+    let outcomes = rows.input.work("scoring", || match scoring.lang {
         Some(language) => predict_in(language, &model, &dataset, &all),
         None => Ok(predict(&model, &dataset, &all)),
     })?;
     let (report, overlap) = (Report::new(&dataset, &outcomes), Overlap::of(&model, &outcomes));
-    warn_of_overlap(overlap.trained, report.rows, "the model's");
-    warn_of_overlap(overlap.builtin, report.rows, "the built-in model's");
+    blocks.extend(warn_of_overlap(overlap.trained, report.rows, "the model's"));
+    blocks.extend(warn_of_overlap(overlap.builtin, report.rows, "the built-in model's"));
     let majority = Measures::of(&majority(&dataset, &outcomes));
     let signed = by_sign(&dataset, &outcomes).map(|outcomes| Measures::of(&outcomes));
-    if rows.json {
-        let more = json!({
-            "majority": majority, "by_sign": signed, "seen_by_model": overlap.trained, "seen_by_builtin": overlap.builtin,
-            "unknown_labels": dataset.unknown_labels, "unlabelled": dataset.unlabelled,
-        });
-        return print::json(&report, more);
-    }
+    let more = json!({
+        "majority": majority, "by_sign": signed, "seen_by_model": overlap.trained, "seen_by_builtin": overlap.builtin,
+        "unknown_labels": dataset.unknown_labels, "unlabelled": dataset.unlabelled,
+    });
     let signed = signed.as_ref().map(|own| Contender::baseline("by the score's sign", own));
     let contenders = [
         Some(Contender::measured("the model", &report)),
@@ -98,12 +99,10 @@ fn of_model(Arguments { scoring, rows, .. }: &Arguments) -> Result<()> {
         Some(Contender::baseline("majority baseline", &majority)),
     ];
     let table = comparison(contenders.into_iter().flatten(), dataset.labels.task());
-    let rows = counted(report.rows, "row");
-    Ok(print::result(&format!(
-        "Measured on {rows}, with 95% intervals\n{table}{}\n{}",
-        refusals(&report),
-        details(&report)
-    ))?)
+    blocks.extend([Block::Heading(format!("Measured on {}, with 95% intervals", counted(report.rows, "row"))), table]);
+    blocks.extend(refusals(&report).into_iter().chain(details(&report)));
+    let title = format!("Evaluation of {}", excerpt(&model.card().name, 60));
+    destination.write_blocks(&Both { figures: &report, more }, &title, rows.input.title(), blocks)
 }
 
 /// What cross-validation found of one recipe.
@@ -115,13 +114,15 @@ struct Finding<'a> {
     domains: Option<DomainTable>,
 }
 
-fn of_recipes(Arguments { recipe, folds, domain, rows, changes, .. }: &Arguments) -> Result<()> {
+fn of_recipes(Arguments { recipe, folds, domain, rows, changes, figures, .. }: &Arguments) -> Result<()> {
     let mut names: Vec<_> = recipe.iter().map(String::as_str).collect();
     names.extend(names.is_empty().then_some(default_name(rows.entity.is_some())));
     let recipes =
         names.iter().map(|&name| changes.recipe(Some(name), rows.entity.is_some())).collect::<Result<Vec<_>>>()?;
     let mut datasets = Vec::new();
-    let (first, domain_cells) = rows.open(&[], domain.as_ref())?.read(|fields, cells| {
+    let source = rows.open(&[], domain.as_ref())?;
+    let destination = figures.open(&source.table)?;
+    let (first, domain_cells) = source.read(|fields, cells| {
         // Recipes may read the labels differently: one as classes, and one by regression.
         let own = |recipe: &sentira::Recipe| Dataset::new(fields.clone(), cells, recipe.label_options());
         datasets = recipes[1..].iter().map(own).collect::<Result<_, _>>()?;
@@ -135,7 +136,7 @@ fn of_recipes(Arguments { recipe, folds, domain, rows, changes, .. }: &Arguments
     let groups: Option<Groups> = domain_cells.map(|cells| first.domains(&cells));
 
     let folds = usize::from(folds.unwrap_or(USUAL_FOLDS));
-    let findings = rows.work("cross-validating", || {
+    let findings = rows.input.work("cross-validating", || {
         let (builtin, mut splits) = (sentira::builtin(), Vec::new());
         let findings =
             [&first].into_iter().chain(&datasets).zip(&recipes).zip(names).map(|((dataset, recipe), name)| {
@@ -154,24 +155,18 @@ fn of_recipes(Arguments { recipe, folds, domain, rows, changes, .. }: &Arguments
         findings.collect::<Result<Vec<_>, TrainError>>()
     })?;
     let shared = &findings[0].assessment;
-    if recipes.iter().any(sentira::Recipe::uses_builtin) {
-        warn_of_overlap(shared.seen_by_builtin, shared.report.rows, "the built-in model's");
-    }
-    if rows.json {
-        let more = json!({ "folds": folds, "unlabelled": first.unlabelled, "recipes": findings });
-        return print::json(&findings[0], more);
-    }
+    let seen = if recipes.iter().any(sentira::Recipe::uses_builtin) { shared.seen_by_builtin } else { 0 };
+    let mut blocks = Vec::from_iter(warn_of_overlap(seen, shared.report.rows, "the built-in model's"));
     let contenders = findings.iter().map(|own| Contender::measured(own.recipe, &own.assessment.report));
     let table = comparison(contenders.chain(Contender::baselines(shared)), first.labels.task());
     let kept = if first.entities.is_some() { "each entity and each text" } else { "each text" };
-    let mut out = format!(
-        "Measured on {} in {folds} folds, with {kept} on one side only, and 95% intervals\n{table}",
-        counted(shared.report.rows, "row")
-    );
-    for Finding { recipe, assessment, domains: table } in &findings {
-        let table = table.as_ref().map(domains).unwrap_or_default();
-        out +=
-            &format!("\nThe recipe {recipe}\n{}{}{table}", refusals(&assessment.report), details(&assessment.report));
+    let measured = counted(shared.report.rows, "row");
+    let heading = format!("Measured on {measured} in {folds} folds, with {kept} on one side only, and 95% intervals");
+    blocks.extend([Block::Heading(heading), table]);
+    for Finding { recipe, assessment: Assessment { report, .. }, domains: table } in &findings {
+        blocks.push(Block::Heading(format!("The recipe {recipe}")));
+        blocks.extend(refusals(report).into_iter().chain(details(report)).chain(table.iter().flat_map(domains)));
     }
-    Ok(print::result(&out)?)
+    let more = json!({ "folds": folds, "unlabelled": first.unlabelled, "recipes": findings });
+    destination.write_blocks(&Both { figures: &findings[0], more }, "Cross-validation", rows.input.title(), blocks)
 }

@@ -4,9 +4,10 @@ use sentira::{
     Task,
     evaluate::{Measures, Report},
     experiment::{Assessment, DomainTable},
+    report::Block,
 };
 
-use crate::print::{columns, counted, excerpt, note, percent, row};
+use crate::print::{counted, excerpt, note, percent, row};
 
 /// Beyond this many labels a confusion matrix is too wide to read, and is left to `--json`.
 const WIDEST_CONFUSION: usize = 15;
@@ -47,7 +48,7 @@ fn headline<T: Copy>(measures: &Measures<T>, task: Task) -> [(&'static str, Opti
 }
 
 /// The headline measures side by side, with 95% intervals in brackets.
-pub fn comparison<'a>(contenders: impl IntoIterator<Item = Contender<'a>>, task: Task) -> String {
+pub fn comparison<'a>(contenders: impl IntoIterator<Item = Contender<'a>>, task: Task) -> Block {
     let mut rows = Vec::new();
     for Contender { name, measures, intervals } in contenders {
         let measured = headline(measures, task).into_iter().enumerate().filter_map(|(index, (title, value))| {
@@ -63,11 +64,11 @@ pub fn comparison<'a>(contenders: impl IntoIterator<Item = Contender<'a>>, task:
         rows.extend(rows.is_empty().then(|| row("", titles)));
         rows.push(row(name, cells));
     }
-    columns(&rows, |_| true)
+    Block::table(rows, |_| true)
 }
 
 /// The figures of each label, the confusion matrix and the worst mistakes.
-pub fn details(report: &Report) -> String {
+pub fn details(report: &Report) -> Vec<Block> {
     let Report { measures: all, labels, .. } = report;
     let line = |name: &str, shares: [f64; 3], rows: usize| {
         row(excerpt(name, 30), shares.map(percent).into_iter().chain([rows.to_string()]))
@@ -76,8 +77,11 @@ pub fn details(report: &Report) -> String {
     rows.extend(labels.iter().map(|own| line(&own.label, [own.precision, own.recall, own.f1], own.rows)));
     rows.push(line("macro average", [all.macro_precision, all.macro_recall, all.macro_f1], report.rows));
     rows.push(line("micro average", [all.micro_precision, all.micro_recall, all.micro_f1], report.rows));
-    let mut out = columns(&rows, |column| column == 0);
-    out += &format!("\nConfidence is {} points from accuracy, on average.\n", percent(report.calibration_error));
+    let mut out = vec![Block::table(rows, |column| column == 0)];
+    out.push(Block::Text(format!(
+        "Confidence is {} points from accuracy, on average.",
+        percent(report.calibration_error)
+    )));
 
     if let Some(confusion) = report.confusion.as_ref().filter(|_| labels.len() <= WIDEST_CONFUSION) {
         let names = || labels.iter().map(|own| excerpt(&own.label, 14));
@@ -87,7 +91,7 @@ pub fn details(report: &Report) -> String {
             .into_iter()
             .chain(names().zip(confusion).map(|(name, counts)| row(name, &counts[..width])))
             .collect();
-        out += &format!("\n{}", columns(&rows, |column| column == 0));
+        out.extend([Block::Heading("Rows by label".to_owned()), Block::matrix(rows)]);
     }
     if !report.mistakes.is_empty() {
         let mut rows = vec![row("row", ["true", "predicted", "confidence", "text"])];
@@ -95,37 +99,43 @@ pub fn details(report: &Report) -> String {
             let [truth, predicted] = [&own.truth, &own.predicted].map(|labels| excerpt(&labels.join(", "), 30));
             rows.push(row(own.row, [truth, predicted, format!("{:.2}", own.confidence), excerpt(&own.text, 70)]));
         }
-        out += &format!("\nThe worst mistakes\n{}", columns(&rows, |column| ![0, 3].contains(&column)));
+        out.extend([
+            Block::Heading("The worst mistakes".to_owned()),
+            Block::table(rows, |column| ![0, 3].contains(&column)),
+        ]);
     }
     out
 }
 
-pub fn domains(table: &DomainTable) -> String {
+pub fn domains(table: &DomainTable) -> Vec<Block> {
     let names = || table.names.iter().map(|name| excerpt(name, 20)).chain(["combined".to_owned()]);
     let of = |title: &str, measure: fn(&Measures) -> f64| {
         let lines = names().zip(&table.cells).map(|(name, cells)| row(name, cells.iter().map(measure).map(percent)));
         let rows: Vec<_> = [row("trained \\ tested", names())].into_iter().chain(lines).collect();
-        format!("\n{title} by domain\n{}", columns(&rows, |column| column == 0))
+        [Block::Heading(format!("{title} by domain")), Block::matrix(rows)]
     };
-    of("Accuracy", |own| own.accuracy) + &of("Macro recall", |own| own.macro_recall)
+    [of("Accuracy", |own| own.accuracy), of("Macro recall", |own| own.macro_recall)].concat()
 }
 
 /// Says how many rows were refused, if any were.
-pub fn refusals(report: &Report) -> String {
+pub fn refusals(report: &Report) -> Option<Block> {
     let rows = counted(report.refused, "row");
-    if report.refused == 0 {
-        String::new()
-    } else {
-        format!("Refused as empty or in another language, and counted as wrong: {rows}.\n")
-    }
+    (report.refused > 0)
+        .then(|| Block::Text(format!("Refused as empty or in another language, and counted as wrong: {rows}.")))
+}
+
+/// Warns on standard error now, and returns the warning for a page.
+pub fn warn(warning: String) -> Block {
+    note(format!("warning: {warning}"));
+    Block::Warning(warning)
 }
 
 /// Warns that `whose` training data had some of the rows that were measured.
-pub fn warn_of_overlap(seen: usize, rows: usize, whose: &str) {
-    if seen > 0 {
-        note(format!(
-            "warning: {whose} training data had about {seen} of the {} measured, so its figures may be too high; measure on rows that it has not seen",
+pub fn warn_of_overlap(seen: usize, rows: usize, whose: &str) -> Option<Block> {
+    (seen > 0).then(|| {
+        warn(format!(
+            "{whose} training data had about {seen} of the {} measured, so its figures may be too high; measure on rows that it has not seen",
             counted(rows, "row")
-        ));
-    }
+        ))
+    })
 }

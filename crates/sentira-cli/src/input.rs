@@ -3,9 +3,11 @@
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
 use sentira_io::{Format, OtherColumn, ReadOptions, Table};
 
 use crate::print::{counted, note};
@@ -77,6 +79,29 @@ impl Input {
     pub fn name(&self) -> String {
         let first = self.first().map_or("standard input".to_owned(), |path| path.display().to_string());
         if self.files.len() > 1 { format!("{first} and the files after it") } else { first }
+    }
+
+    /// The name without its folders, for a page that is handed on.
+    pub fn title(&self) -> String {
+        let first = self.first().map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
+        let others = (self.files.len() > 1).then(|| format!(" and {}", counted(self.files.len() - 1, "more file")));
+        first.map_or("standard input".to_owned(), Into::into) + &others.unwrap_or_default()
+    }
+
+    /// Does the work on `--threads` threads, and meanwhile shows a terminal that it is going on.
+    pub fn work<T: Send, E>(&self, doing: &'static str, work: impl FnOnce() -> Result<T, E> + Send) -> Result<T>
+    where
+        E: std::error::Error + Send + Sync + 'static,
+    {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads().get()).build();
+        let pool = pool.context("cannot start the threads; ask for fewer with --threads")?;
+        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        bar.set_style(ProgressStyle::with_template("{msg} ({elapsed})")?);
+        bar.set_message(doing);
+        bar.enable_steady_tick(Duration::from_millis(250));
+        let done = pool.install(work);
+        bar.finish_and_clear();
+        done.with_context(|| self.name())
     }
 
     fn first(&self) -> Option<&Path> {

@@ -1,9 +1,6 @@
 //! The options of every command that reads labelled rows.
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use sentira::{Column, Dataset, LabelError, Task};
 use sentira_io::{OtherColumn, Table};
 
@@ -24,9 +21,6 @@ pub struct Labelled {
     /// The column that says what each row is about, such as a product
     #[arg(long, value_name = "COL")]
     pub entity: Option<String>,
-    /// Print the figures as JSON
-    #[arg(long)]
-    pub json: bool,
 }
 
 /// A table that is open, and not yet read.
@@ -43,22 +37,6 @@ impl Labelled {
         let others: Vec<_> =
             named.into_iter().filter_map(|(name, flag)| Some(OtherColumn { name: name?.clone(), flag })).collect();
         Ok(Source { options: self, table: self.input.open(fields, &others)?, others })
-    }
-
-    /// Does the work on `--threads` threads, and meanwhile shows a terminal that it is going on.
-    pub fn work<T: Send, E>(&self, doing: &'static str, work: impl FnOnce() -> Result<T, E> + Send) -> Result<T>
-    where
-        E: std::error::Error + Send + Sync + 'static,
-    {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.input.threads().get()).build();
-        let pool = pool.context("cannot start the threads; ask for fewer with --threads")?;
-        let bar = if self.input.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
-        bar.set_style(ProgressStyle::with_template("{msg} ({elapsed})")?);
-        bar.set_message(doing);
-        bar.enable_steady_tick(Duration::from_millis(250));
-        let done = pool.install(work);
-        bar.finish_and_clear();
-        done.with_context(|| self.input.name())
     }
 }
 

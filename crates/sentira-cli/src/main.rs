@@ -12,6 +12,7 @@ mod labelled;
 mod output;
 mod print;
 mod recipes;
+mod report;
 mod scoring;
 mod summary;
 mod train;
@@ -28,6 +29,8 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Scores one text, and shows the words behind the score
     Explain(explain::Arguments),
+    /// Writes a page on how people feel, about what, and what changed
+    Report(report::Arguments),
     /// Makes a model from labelled rows, and says how good it is
     Train(train::Arguments),
     /// Measures a model on labelled rows, or recipes by cross-validation
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Evaluate(arguments) => evaluate::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),

@@ -1,24 +1,107 @@
-//! Keeps a command's output from doing harm.
+//! Where a command's results go, and keeping them from doing harm.
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
 
-use anyhow::{Result, ensure};
-use sentira_io::Output;
+use anyhow::{Result, bail, ensure};
+use sentira::report::{Block, Document};
+use sentira_io::{Output, Table};
+use serde::Serialize;
 
-/// Refuses an output that is another file that the command reads.
+use crate::{input::real_path, print};
+
+/// The options of a command whose result is figures.
+#[derive(clap::Args)]
+pub struct Figures {
+    /// Write a page to this .html file, or the figures to this .json file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub struct Destination {
+    /// A file, and whether it is for JSON.
+    file: Option<(Output, bool)>,
+    prints_json: bool,
+}
+
+impl Figures {
+    pub fn path(&self) -> Option<&Path> {
+        real_path(self.output.as_deref())
+    }
+
+    /// Fails now, before the work, if the file cannot be written.
+    pub fn open(&self, table: &Table) -> Result<Destination> {
+        let Some(path) = self.path() else { return Ok(Destination { file: None, prints_json: self.json }) };
+        let is_json = match path.extension().map(|own| own.to_string_lossy().to_ascii_lowercase()).as_deref() {
+            Some("html" | "htm") => false,
+            Some("json") => true,
+            None => self.json,
+            Some(_) => {
+                bail!("{} is named like neither a page nor JSON; end its name with .html or .json", path.display())
+            }
+        };
+        let output = Output::create_file(path, table)?;
+        remove_if_interrupted(&output);
+        Ok(Destination { file: Some((output, is_json)), prints_json: self.json && !is_json })
+    }
+}
+
+impl Destination {
+    /// `text` is what is printed if neither a file nor JSON was asked for.
+    pub fn write(
+        self,
+        figures: &impl Serialize,
+        page: impl FnOnce() -> String,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        let has_file = self.file.is_some();
+        if let Some((output, is_json)) = self.file {
+            output.save(if is_json { print::to_json(figures)? } else { page() }.as_bytes())?;
+        }
+        if self.prints_json {
+            print::result(&print::to_json(figures)?)?;
+        } else if !has_file {
+            print::result(&text())?;
+        }
+        Ok(())
+    }
+
+    /// The same where one set of blocks makes both the page and the text.
+    pub fn write_blocks(
+        self,
+        figures: &impl Serialize,
+        title: &str,
+        subject: String,
+        blocks: Vec<Block>,
+    ) -> Result<()> {
+        let document = Document { title: title.to_owned(), subject, blocks };
+        self.write(figures, || document.to_html(), || print::document(&document.blocks))
+    }
+}
+
+/// Refuses an output that is another file that the command reads or writes.
 pub fn check_differs(output: Option<&Path>, other: Option<&Path>, what: &str) -> Result<()> {
     if let (Some(output), Some(other)) = (output, other) {
         let same = other.is_file() && output.is_file() && same_file::is_same_file(other, output)?;
-        ensure!(!same, "the output is the {what} file; write to another file");
+        let same_name = !other.exists() && std::path::absolute(other).ok() == std::path::absolute(output).ok();
+        ensure!(!same && !same_name, "the output is the {what} file; write to another file");
     }
     Ok(())
 }
 
 pub fn remove_if_interrupted(output: &Output) {
-    let Some(partial) = output.partial_path().map(Path::to_owned) else { return };
-    // This fails, rightly, where signals are already ignored, as under nohup.
+    static PARTIALS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    let partials = || PARTIALS.lock().unwrap_or_else(PoisonError::into_inner);
+    let Some(partial) = output.partial_path() else { return };
+    partials().push(partial.to_owned());
+    // This fails, rightly, if it is set already, or where signals are ignored, as under nohup.
     let _ = ctrlc::try_set_handler(move || {
-        let _ = std::fs::remove_file(&partial);
+        partials().iter().for_each(|partial| _ = std::fs::remove_file(partial));
         std::process::exit(130);
     });
 }

@@ -6,6 +6,8 @@ use std::{
 };
 
 use indicatif::HumanCount;
+use sentira::report::Block;
+pub use sentira::report::excerpt;
 use sentira_io::printable;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -15,16 +17,38 @@ pub fn result(text: &str) -> io::Result<()> {
     io::stdout().write_all(printable(text).as_bytes())
 }
 
-/// The same for the members of two JSON objects, as one.
+/// The members of two JSON objects, as one.
+#[derive(Serialize)]
+pub struct Both<'a, T> {
+    #[serde(flatten)]
+    pub figures: &'a T,
+    #[serde(flatten)]
+    pub more: serde_json::Value,
+}
+
+pub fn to_json(figures: &impl Serialize) -> serde_json::Result<String> {
+    Ok(serde_json::to_string_pretty(figures)? + "\n")
+}
+
+/// Writes both to standard output.
 pub fn json(figures: &impl Serialize, more: serde_json::Value) -> anyhow::Result<()> {
-    #[derive(Serialize)]
-    struct Both<'a, T> {
-        #[serde(flatten)]
-        figures: &'a T,
-        #[serde(flatten)]
-        more: serde_json::Value,
+    Ok(result(&to_json(&Both { figures, more })?)?)
+}
+
+/// Blocks as text, with a gap before each heading and after each table. Warnings go to standard error apart.
+pub fn document(blocks: &[Block]) -> String {
+    let (mut text, mut after_table) = (String::new(), false);
+    for block in blocks {
+        let (lines, wants_gap) = match block {
+            Block::Heading(heading) => (format!("{heading}\n"), true),
+            Block::Text(line) => (format!("{line}\n"), after_table),
+            Block::Table { rows, is_text, .. } => (columns(rows, |column| is_text[column]), after_table),
+            Block::Warning(_) => continue,
+        };
+        text.extend([if wants_gap && !text.is_empty() { "\n" } else { "" }, &lines]);
+        after_table = matches!(block, Block::Table { .. });
     }
-    Ok(result(&(serde_json::to_string_pretty(&Both { figures, more })? + "\n"))?)
+    text
 }
 
 /// Writes a line to standard error. If that has been closed, the work is still worth finishing.
@@ -39,13 +63,6 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}", 100.0 * share)
-}
-
-/// A text on one line, cut to this many characters.
-pub fn excerpt(text: &str, length: usize) -> String {
-    let mut letters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
-    let start: String = letters.by_ref().take(length).collect();
-    start + letters.next().map_or("", |_| "…")
 }
 
 /// Lines up cells. Columns for which `is_text` holds go to the left, and the rest to the right.

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use indicatif::DecimalBytes;
-use sentira::{Dataset, Language, MAX_FILE_BYTES};
+use sentira::{Dataset, Language, MAX_FILE_BYTES, report::Block};
 use sentira_io::{Format, Output};
 
 use crate::{
@@ -33,6 +33,9 @@ pub struct Arguments {
     rows: Labelled,
     #[command(flatten)]
     changes: Changes,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -51,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     remove_if_interrupted(&output);
     let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
 
-    let (model, assessment) = rows.work("training", || sentira::train(&dataset, &recipe))?;
+    let (model, assessment) = rows.input.work("training", || sentira::train(&dataset, &recipe))?;
     let bytes = model.to_bytes();
     ensure!(
         bytes.len() as u64 <= MAX_FILE_BYTES,
@@ -74,18 +77,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if recipe.uses_builtin() {
         warn_of_overlap(assessment.seen_by_builtin, assessment.report.rows, "the built-in model's");
     }
-    if rows.json {
-        return print::json(
-            &assessment,
-            serde_json::json!({ "trained_rows": learnt, "unlabelled": dataset.unlabelled }),
-        );
+    if arguments.json {
+        let more = serde_json::json!({ "trained_rows": learnt, "unlabelled": dataset.unlabelled });
+        return print::json(&assessment, more);
     }
     let contenders =
         [Contender::measured("this recipe", &assessment.report)].into_iter().chain(Contender::baselines(&assessment));
-    Ok(print::result(&format!(
-        "Measured on {} held out from training and from the choice of settings, with 95% intervals\n{}{}",
-        counted(assessment.report.rows, "different text"),
-        comparison(contenders, dataset.labels.task()),
-        refusals(&assessment.report)
-    ))?)
+    let heading = Block::Heading(format!(
+        "Measured on {} held out from training and from the choice of settings, with 95% intervals",
+        counted(assessment.report.rows, "different text")
+    ));
+    let blocks =
+        [heading, comparison(contenders, dataset.labels.task())].into_iter().chain(refusals(&assessment.report));
+    Ok(print::result(&print::document(&Vec::from_iter(blocks)))?)
 }

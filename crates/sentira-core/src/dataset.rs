@@ -30,6 +30,9 @@ pub struct Groups {
 }
 
 impl Groups {
+    /// What blank cells are called when they are one group.
+    pub const BLANK: &str = "(blank)";
+
     /// Names that differ only in case or spacing are one group. Each blank cell is a group of its own.
     pub fn new<'a>(cells: impl IntoIterator<Item = &'a str>) -> Self {
         let (mut groups, mut known) = (Self::default(), HashMap::new());
@@ -41,6 +44,11 @@ impl Groups {
             groups.of_row.push(group);
         }
         groups
+    }
+
+    /// The same with the blank cells together.
+    pub fn pooling_blanks<'a>(cells: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::new(cells.into_iter().map(|cell| if cell.trim().is_empty() { Self::BLANK } else { cell }))
     }
 }
 
@@ -89,7 +97,7 @@ impl Dataset {
 
     /// Groups its rows by another column of the table, with the blank cells together.
     pub fn domains(&self, cells: &[impl AsRef<str>]) -> Groups {
-        Groups::new(self.own(cells).map(|cell| if cell.trim().is_empty() { "(blank)" } else { cell }))
+        Groups::pooling_blanks(self.own(cells))
     }
 
     fn own<'c>(&self, cells: &'c [impl AsRef<str>]) -> impl Iterator<Item = &'c str> {

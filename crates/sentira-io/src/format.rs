@@ -63,18 +63,16 @@ impl Format {
 
     /// Whether a file's name says that it is a table.
     pub fn is_table(path: &Path) -> bool {
-        matches!(Self::of_path(path, ""), Ok(Some(_)))
+        matches!(Self::of_path(path, None), Ok(Some(_)))
     }
 
     /// The format that a path's extension names, if it has one; `flag` is the way to override it.
-    pub(crate) fn of_path(path: &Path, flag: &str) -> Result<Option<Self>, Error> {
+    pub(crate) fn of_path(path: &Path, flag: Option<&str>) -> Result<Option<Self>, Error> {
         let plain = if Compression::of_path(path).is_some() { path.with_extension("") } else { path.to_owned() };
         let named = plain.extension().map(|extension| extension.to_string_lossy().parse()).transpose();
         named.map_err(|problem| {
-            Error::file(
-                &path.display().to_string(),
-                format!("{problem}; save it as one of those, or name it with {flag}"),
-            )
+            let or_flag = flag.map_or(String::new(), |flag| format!(", or name it with {flag}"));
+            Error::file(&path.display().to_string(), format!("{problem}; save it as one of those{or_flag}"))
         })
     }
 }

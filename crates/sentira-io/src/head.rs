@@ -115,9 +115,7 @@ impl Head {
                 "its first row looks like data; pass --no-header if it is, or --text {name} if it is the header"
             ));
         }
-        let cells = |column: usize| data.iter().filter_map(move |row| row.get(column));
-        let kind = |column| cells(column).map(|cell| Kind::of_plain(cell)).fold(Kind::Empty, Kind::join);
-        let kinds = (0..columns.len()).map(kind).collect();
+        let kinds = (0..columns.len()).map(|column| Kind::of_plain_column(&data, column)).collect();
         let title_rows = rows[..first_row.saturating_sub(1)].iter().filter(|row| row.filled() > 0).count();
         Ok(Self { layout: Layout { columns, kinds, text_columns, ..layout }, dialect, before, title_rows })
     }

@@ -76,6 +76,11 @@ impl Kind {
         }
     }
 
+    /// The same for a column of them.
+    pub fn of_plain_column(rows: &[Vec<String>], column: usize) -> Self {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| Self::of_plain(cell)).fold(Self::Empty, Self::join)
+    }
+
     /// Whether a double holds it.
     pub fn is_number(self) -> bool {
         matches!(self, Self::Integer | Self::Float)

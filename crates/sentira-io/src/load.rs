@@ -19,6 +19,8 @@ pub struct Loaded {
     pub texts: Vec<Vec<String>>,
     /// The others. A JSON list or object is kept as it was written.
     pub others: Vec<Vec<String>>,
+    /// Their names, as the table spells them.
+    pub other_names: Vec<String>,
     /// The rows that could not be read, whose cells are empty.
     pub bad_rows: Vec<RowError>,
     /// The index of each of those.
@@ -47,9 +49,13 @@ impl Table {
         {
             return Err(Error::file(&layout.name, format!("{} names the text column; give it another", other.flag)));
         }
+        let name = |(other, found): (&OtherColumn, &Result<usize, _>)| {
+            found.as_ref().map_or(&other.name, |&column| &layout.columns[column]).clone()
+        };
         let mut loaded = Loaded {
             texts: vec![Vec::new(); layout.text_columns.len()],
             others: vec![Vec::new(); others.len()],
+            other_names: others.iter().zip(&found).map(name).collect(),
             ..Loaded::default()
         };
         let mut batch = Batch::default();
@@ -78,9 +84,8 @@ impl Table {
                 for (index, cells) in loaded.others.iter_mut().enumerate() {
                     cells.push(match (&found[index], layout.format) {
                         (&Ok(column), format) if format != Format::JsonLines => row.cell(layout, column).to_owned(),
-                        (column, _) => {
-                            let value = row
-                                .member(column.as_ref().map_or(&others[index].name, |&column| &layout.columns[column]));
+                        _ => {
+                            let value = row.member(&loaded.other_names[index]);
                             missing[index].take_if(|_| value.is_some());
                             json::text_of(value.unwrap_or("null")).into_owned()
                         }

@@ -37,7 +37,7 @@ impl Opened {
         let name = name_of(path);
         let named = match (options.format, path) {
             (_, Some(path)) if path.is_dir() => Some(Format::JsonLines),
-            (None, Some(path)) => Format::of_path(path, "--format")?,
+            (None, Some(path)) => Format::of_path(path, Some("--format"))?,
             (format, _) => format,
         };
         if options.sheet.is_some() && named != Some(Format::Xlsx) {

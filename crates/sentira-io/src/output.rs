@@ -39,7 +39,7 @@ impl Output {
     pub fn create(path: Option<&Path>, format: Option<Format>, table: &Table) -> Result<Self, Error> {
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         let named = match (format, path) {
-            (None, Some(path)) => Format::of_path(path, "--output-format")?,
+            (None, Some(path)) => Format::of_path(path, Some("--output-format"))?,
             (format, _) => format,
         };
         let existing = match path {
@@ -71,6 +71,11 @@ impl Output {
         let sink = path.map_or(Ok(Sink::Stdout { is_terminal: io::stdout().is_terminal() }), Sink::open);
         let sink = sink.map_err(|cause| Error::Write { file: name.clone(), cause })?;
         Ok(Self { name, format, compression, sink })
+    }
+
+    /// Prepares to write another table, made from this one, with [`save_table`](crate::save_table).
+    pub fn create_table(path: &Path, table: &Table) -> Result<Self, Error> {
+        Self::create(Some(path), Some(Format::of_path(path, None)?.unwrap_or(Format::Csv)), table)
     }
 
     /// Prepares to write a file that is no table, all at once with [`Self::save`].

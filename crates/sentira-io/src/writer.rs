@@ -1,5 +1,7 @@
 //! How encoded rows become a file. Workers pack their own rows, and take turns to write them.
 
+use std::ops::Range;
+
 use arrow_array::RecordBatch;
 
 use crate::{
@@ -9,6 +11,7 @@ use crate::{
     encode::Encoder,
     error::Error,
     format::Format,
+    kind::Kind,
     layout::Layout,
     output::Output,
     row::Row,
@@ -117,9 +120,16 @@ impl Writer {
     }
 }
 
-/// Writes a table of text that is in memory, whose column `text` is the wide one. Returns how many cells were guarded.
-pub fn save_table(output: Output, columns: Vec<String>, text: usize, rows: &[Vec<String>]) -> Result<u64, Error> {
-    let layout = Layout { text_columns: vec![text], ..Layout::new("the rows", Format::Xlsx, columns) };
+/// Writes a table that is in memory, whose `texts` columns are never numbers. Returns how many cells were guarded.
+pub fn save_table(
+    output: Output,
+    columns: Vec<String>,
+    texts: Range<usize>,
+    rows: &[Vec<String>],
+) -> Result<u64, Error> {
+    let kind = |column| if texts.contains(&column) { Kind::Text } else { Kind::of_plain_column(rows, column) };
+    let (kinds, text_columns) = ((0..columns.len()).map(kind).collect(), texts.clone().collect());
+    let layout = Layout { kinds, text_columns, ..Layout::new("the rows", Format::Csv, columns) };
     let added: [Added; 0] = [];
     let failure = |problem| Error::file(&layout.name, problem);
     let encoder = Encoder::new(&layout, &added, output.format, true).map_err(failure)?;

@@ -78,6 +78,13 @@ enum Command {
         #[command(flatten)]
         speed: bench::Speed,
     },
+    /// Prints the figures of docs/speed.md for table formats and reports.
+    TableSpeed {
+        #[command(flatten)]
+        data: Data,
+        #[command(flatten)]
+        speed: bench::Speed,
+    },
     /// Scores a file's lines with vader-sentimental, for `speed` to time.
     #[command(hide = true)]
     Vader { file: PathBuf },
@@ -93,6 +100,7 @@ fn main() -> Result<()> {
         Command::TrainedSpeed { data, speed } => bench::trained_speed(&speed, &data),
         Command::Accuracy { data, split, model } => bench::accuracy(&Model::open(model)?, &data, split),
         Command::Speed { data, speed } => speed.run(&data, &Model::open(BUILT_IN)?),
+        Command::TableSpeed { data, speed } => bench::table_speed(&speed, &data),
         Command::Vader { file } => bench::vader(&file),
     }
 }

@@ -58,6 +58,22 @@
 //! [`evaluate`] measures a model, and [`experiment`] has cross-validation, the domain table and the
 //! audit. They run on rayon's current thread pool, and give the same numbers on any.
 //!
+//! # Reports
+//!
+//! [`report()`] says how people feel, about what, and what changed.
+//!
+//! ```
+//! use sentira::{Column, report::{Options, Rows}};
+//!
+//! let texts = ["The battery died, awful.", "Terrible: my battery died!", "Lovely screen", "I love the bright screen"];
+//! let rows = Rows { texts: vec![Column::new("text", texts.repeat(3))], ..Rows::default() };
+//! let report = sentira::report(sentira::builtin(), &rows, &Options::default())?;
+//!
+//! assert_eq!(report.themes[0].phrases[0].text, "battery died");
+//! assert!(report.to_html().contains("<mark>battery died</mark>"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # Threads and model files
 //!
 //! A [`Model`] is shared, and each thread has its own analyser. No text's result depends on another's.
@@ -91,13 +107,14 @@ pub use sentira_core::{
     labels::{LabelError, LabelOptions, LabelSet, Labels, MAX_LABELS, Scale, Target, Task},
     model::{
         Analyzer, Card, Choice, Evidence, Model, OpenError, Prediction, Reading, Sentence, Sentiment, Source, Span,
-        Status, StrongTerm, Terms, Training, UnsupportedLanguage,
+        Status, StrongTerm, Terms, Training, UnsupportedLanguage, Words,
     },
     recipe::{Balance, Classifier, Learner, Negation, Recipe, RecipeError, Weight, nearest},
     storage::{FormatError, MAX_FILE_BYTES},
-    text::MAX_TEXT_BYTES,
+    text::{Kind, MAX_TEXT_BYTES},
     train::{EntityTerm, Split, TermStatistics, TrainError, Trainer},
 };
+pub use sentira_report as report;
 
 /// The built-in model. It is part of the program, and is checked on first use.
 pub fn builtin() -> &'static Model {
@@ -120,4 +137,13 @@ pub fn analyze(text: &str) -> Prediction<'static> {
 pub fn train(dataset: &Dataset, recipe: &Recipe) -> Result<(Model, experiment::Assessment), TrainError> {
     let (model, outcomes) = Trainer::new(builtin(), dataset, recipe)?.train();
     Ok((model, experiment::Assessment::new(builtin(), dataset, &outcomes)))
+}
+
+/// Scores the rows with a model, and reports on them.
+pub fn report(
+    model: &Model,
+    rows: &report::Rows,
+    options: &report::Options,
+) -> Result<report::Report, report::ReportError> {
+    report::Report::new(builtin(), model, rows, options)
 }

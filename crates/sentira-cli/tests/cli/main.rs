@@ -2,8 +2,10 @@
 
 mod analyze;
 mod bad_input;
+mod browser;
 mod commands;
 mod formats;
+mod report;
 mod saved_files;
 mod streams;
 mod training;
@@ -95,3 +97,4 @@ fn analyze(name: &str, contents: impl AsRef<[u8]>, flags: &str) -> Run {
 }
 
 const EXAMPLE: &str = include_str!("../../../../examples/reviews.csv");
+const HOTELS: &str = include_str!("../../../../examples/hotels.csv");

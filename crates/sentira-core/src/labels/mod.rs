@@ -149,6 +149,13 @@ impl Labels {
         }
     }
 
+    /// The same, if they run from negative to positive: if they are ratings, or their names say so.
+    pub fn polarity(&self) -> Option<Vec<f64>> {
+        let leanings: Vec<_> = self.leanings().into_iter().map(Option::unwrap_or_default).collect();
+        let has_both = leanings.iter().any(|&own| own < 0.0) && leanings.iter().any(|&own| own > 0.0);
+        (has_both && (self.scale.is_some() || self.names_polarities())).then_some(leanings)
+    }
+
     /// Whether their names say which are positive. A mere order may run either way, or be about something else.
     pub(crate) fn names_polarities(&self) -> bool {
         self.scale.is_none() && self.names.iter().filter_map(|name| spelling::polarity(name)).count() >= 2

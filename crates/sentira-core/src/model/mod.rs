@@ -19,7 +19,7 @@ pub(crate) use analyzer::LANGUAGE_TOKENS;
 pub use analyzer::{Analyzer, UnsupportedLanguage};
 pub use card::{Card, Choice, Source, StrongTerm, Terms, Training};
 pub use prediction::{Evidence, Prediction, Sentence, Sentiment, Span, Status};
-pub use reading::Reading;
+pub use reading::{Reading, Words};
 pub(crate) use scorer::Scorer;
 pub use settings::{NetworkSettings, Scoring};
 pub(crate) use trained::{Head, Trained};

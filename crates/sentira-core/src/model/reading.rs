@@ -1,11 +1,14 @@
 use std::ops::{Deref, Range};
 
 use super::{
-    Analyzer,
-    prediction::{Evidence, Prediction, STEPS, Sentence, Span, Status, in_steps},
+    Analyzer, Model,
+    prediction::{Evidence, Prediction, STEPS, Sentence, Sentiment, Span, Status, in_steps},
     scorer::Pulls,
 };
-use crate::text::Fields;
+use crate::{
+    features::Unit,
+    text::{Fields, Kind},
+};
 
 /// A text's fields, with no need to allocate for one.
 #[derive(Clone, Copy)]
@@ -81,16 +84,73 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
         }
         self.moved_on = true;
         let Analyzer { scorer, fields, units } = self.analyzer.with_all_units();
-        let (mut rest, mut spans, mut within) = (&units[..], Spans::new(self.texts, fields), Vec::new());
-        let sentences = scorer.model.text.sentences(fields.doc()).into_iter().map(|tokens| {
-            let own;
-            (own, rest) = rest.split_at(rest.partition_point(|unit| unit.tokens().start < tokens.end));
-            let inside = |token: usize| token.clamp(tokens.start, tokens.end);
-            within.clear();
-            within.extend(fields.tokens().iter().map(|field| inside(field.start)..inside(field.end)));
-            Sentence { prediction: scorer.score(fields.doc(), own, &within), span: spans.next(tokens) }
+        let (mut spans, mut sentences) = (Spans::new(self.texts, fields), Vec::new());
+        for_each_sentence(scorer.model, fields, units, |tokens, units, within| {
+            sentences
+                .push(Sentence { prediction: scorer.score(fields.doc(), units, within), span: spans.next(tokens) });
         });
-        sentences.collect()
+        sentences
+    }
+
+    /// Calls `each` with every sentence's words, and its sentiment in the language of the whole text.
+    pub fn for_each_passage(&mut self, mut each: impl FnMut(Sentiment<'m>, Words)) {
+        let Some(whole) = self.prediction.sentiment else { return };
+        self.moved_on = true;
+        let Analyzer { scorer, fields, units } = self.analyzer.with_all_units();
+        let (model, count) = (scorer.model, units.len());
+        for_each_sentence(model, fields, units, |_, units, within| {
+            let mut own = || scorer.decide(fields.doc(), units, within, self.prediction.language);
+            let sentiment = if units.len() == count { whole } else { Sentiment::new(model.labels.names(), own()) };
+            each(sentiment, Words { texts: &self.texts, fields, units });
+        });
+    }
+}
+
+/// Calls `each` with a sentence's tokens, its units, and its tokens in each field.
+fn for_each_sentence(
+    model: &Model,
+    fields: &Fields,
+    units: &[Unit],
+    mut each: impl FnMut(Range<usize>, &[Unit], &[Range<usize>]),
+) {
+    let (mut rest, mut within) = (units, Vec::new());
+    for tokens in model.text.sentences(fields.doc()) {
+        let own;
+        (own, rest) = rest.split_at(rest.partition_point(|unit| unit.tokens().start < tokens.end));
+        let inside = |token: usize| token.clamp(tokens.start, tokens.end);
+        within.clear();
+        within.extend(fields.tokens().iter().map(|field| inside(field.start)..inside(field.end)));
+        each(tokens, own, &within);
+    }
+}
+
+/// The words, numbers and marks of a sentence, as the model cut them.
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    texts: &'a [&'a str],
+    fields: &'a Fields,
+    units: &'a [Unit],
+}
+
+impl<'a> Words<'a> {
+    /// Whether a link or a handle, which is no word, comes just before this one.
+    pub fn follows_link(self, word: usize) -> bool {
+        !self.fields.doc().mark_before(self.units[word].tokens().start).is_empty()
+    }
+
+    /// Each one's kind and normal form. A hashtag comes once for each word in it.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = (Kind, &'a [u8])> {
+        let doc = self.fields.doc();
+        self.units.iter().map(|unit| {
+            let tokens = &doc.tokens()[unit.tokens()];
+            let len: usize = tokens.iter().map(|token| doc.form(token).len()).sum();
+            (tokens[0].kind, &doc.form_with_tail(&tokens[0]).0[..len])
+        })
+    }
+
+    /// The field that a non-empty run of them is in, and its bytes there.
+    pub fn span(self, words: Range<usize>) -> (usize, Range<usize>) {
+        self.fields.span(self.texts, self.units[words.start].tokens().start..self.units[words.end - 1].tokens().end)
     }
 }
 

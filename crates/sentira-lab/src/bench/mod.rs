@@ -6,11 +6,13 @@ mod languages;
 mod peers;
 mod race;
 mod speed;
+mod tables;
 mod trained_accuracy;
 mod trained_speed;
 
 pub use accuracy::accuracy;
 pub use peers::vader;
 pub use speed::Speed;
+pub use tables::table_speed;
 pub use trained_accuracy::trained_accuracy;
 pub use trained_speed::trained_speed;

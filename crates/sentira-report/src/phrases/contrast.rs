@@ -1,0 +1,97 @@
+//! Counts phrases in two bodies of text, and weighs the difference.
+
+use std::ops::Sub;
+
+use super::index::Index;
+use crate::{scoring::Verdict, side::Side};
+
+/// The text that a list of phrases is drawn from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Facet {
+    /// The sentences on this side.
+    Side(Side),
+    /// The rows with this label.
+    Label(usize),
+}
+
+impl Facet {
+    pub(super) fn holds(self, verdict: &Verdict, side: Side) -> bool {
+        match self {
+            Self::Side(own) => own == side,
+            Self::Label(label) => verdict.labels.contains(label),
+        }
+    }
+}
+
+/// How many rows have each candidate, in a body of text of some size.
+#[derive(Clone)]
+pub(crate) struct Tally {
+    pub(super) rows: Vec<u32>,
+    /// In phrases, not rows: complaints are longer than praise, which would put every common word among them.
+    pub(super) size: f64,
+}
+
+impl Sub<&Tally> for &Tally {
+    type Output = Tally;
+
+    fn sub(self, part: &Tally) -> Tally {
+        Tally {
+            rows: self.rows.iter().zip(&part.rows).map(|(all, own)| all - own).collect(),
+            size: self.size - part.size,
+        }
+    }
+}
+
+impl Index<'_> {
+    /// Counts what is in the facet, and what is outside it.
+    pub fn tally(&self, rows: &[usize], facet: Facet) -> [Tally; 2] {
+        let mut tallies = [(); 2].map(|()| Tally { rows: vec![0; self.candidates.len()], size: 0.0 });
+        for &row in rows {
+            let parts = Side::ALL.map(|side| usize::from(!facet.holds(&self.verdicts[row], side)));
+            parts.iter().zip(self.sizes[row]).for_each(|(&part, size)| tallies[part].size += f64::from(size));
+            let mut last = [usize::MAX; 2];
+            for mention in self.mentions(row) {
+                let (part, candidate) = (parts[mention.side() as usize], mention.candidate());
+                tallies[part].rows[candidate] += u32::from(std::mem::replace(&mut last[part], candidate) != candidate);
+            }
+        }
+        tallies
+    }
+}
+
+impl Tally {
+    /// The same counts, as a part of all the text of their rows.
+    pub fn among_all([inside, outside]: [Self; 2]) -> Self {
+        Self { size: inside.size + outside.size, ..inside }
+    }
+
+    /// How many times more often it has a candidate than `other` has.
+    pub(super) fn lift(&self, other: &Self, candidate: usize) -> f64 {
+        f64::from(self.rows[candidate]) * other.size / (f64::from(other.rows[candidate]) * self.size)
+    }
+
+    /// Dunning's log-likelihood ratio, G², in the form of Rayson and Garside (2000).
+    pub(super) fn log_likelihood(&self, other: &Self, candidate: usize) -> f64 {
+        let rate = f64::from(self.rows[candidate] + other.rows[candidate]) / (self.size + other.size);
+        let term = |tally: &Self| match f64::from(tally.rows[candidate]) {
+            0.0 => 0.0,
+            count => count * (count / (rate * tally.size)).ln(),
+        };
+        2.0 * (term(self) + term(other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Tally;
+
+    #[test]
+    fn the_ratio_is_that_of_the_formula() {
+        let [a, b] =
+            [([30, 10, 5], 1000.0), ([10, 30, 0], 3000.0)].map(|(rows, size)| Tally { rows: rows.into(), size });
+        let expected = [2.0 * (30.0 * 3f64.ln() - 10.0 * 3f64.ln()), 0.0, 10.0 * 4f64.ln()];
+        for (candidate, expected) in expected.into_iter().enumerate() {
+            assert!((a.log_likelihood(&b, candidate) - expected).abs() < 1e-9);
+        }
+    }
+}
