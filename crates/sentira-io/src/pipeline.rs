@@ -1,7 +1,8 @@
-//! Streams a table through workers. Each in turn takes a batch, annotates it, and writes it when
-//! those before it are written; so memory is one batch a thread, and one thread means just one.
+//! Streams a table through workers. Each in turn takes a batch, annotates it, and leaves it to be
+//! written in order by whichever finds the writer free; so one thread means just one.
 
 use std::{
+    collections::BTreeMap,
     num::NonZeroUsize,
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
     thread,
@@ -9,7 +10,7 @@ use std::{
 
 use crate::{
     added::Added,
-    batch::Batch,
+    batch::{BATCH_BYTES, Batch},
     chain::Chain,
     columnar::render,
     encode::{Encoder, Fields},
@@ -24,6 +25,8 @@ use crate::{
 
 /// A batch this small means that the input is arriving slowly, or has ended.
 const TRICKLE_BYTES: usize = 4096;
+/// Workers run this many batches ahead of the writer, which for Parquet works in bursts.
+const MOST_WAITING: u64 = 16;
 const BAD_ROWS_KEPT: usize = 5;
 
 /// Gives a row its added fields.
@@ -71,9 +74,19 @@ struct Reading {
     stopped: bool,
 }
 
+/// A batch that is ready to write.
+struct Done {
+    rows: Packed,
+    totals: Totals,
+    result: Result<(), Error>,
+}
+
 struct Writing {
-    writer: Writer,
+    /// Absent while a worker is writing with it.
+    writer: Option<Writer>,
+    /// How many batches have been written, and those that wait, by number.
     batches: u64,
+    waiting: BTreeMap<u64, Done>,
     totals: Totals,
     /// The first in the input's order; nothing is written after it.
     error: Option<Error>,
@@ -109,7 +122,13 @@ pub fn annotate<A: Annotator + Send>(
     let (writer, packing) = Writer::start(output, &encoder)?;
     let is_one_file = records.later.is_empty();
     let reading = Mutex::new(Reading { records, batches: 0, stopped: false });
-    let writing = Mutex::new(Writing { writer, batches: 0, totals: Totals::default(), error: None });
+    let writing = Mutex::new(Writing {
+        writer: Some(writer),
+        waiting: BTreeMap::new(),
+        batches: 0,
+        totals: Totals::default(),
+        error: None,
+    });
     let run = Run {
         layout: &layout,
         encoder,
@@ -135,7 +154,7 @@ pub fn annotate<A: Annotator + Send>(
     let blank_rows = lock(&run.reading).records.blank_rows;
     let Writing { writer, totals, error, .. } = run.writing.into_inner().unwrap_or_else(PoisonError::into_inner);
     error.map_or(Ok(()), Err)?;
-    writer.finish()?;
+    writer.map_or(Ok(()), Writer::finish)?;
     Ok((annotators, Totals { blank_rows, ..totals }))
 }
 
@@ -146,7 +165,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Run<'_> {
     fn work<A: Annotator>(&self, mut annotator: A) -> A {
         let _release = ReleaseOnPanic(self);
-        let (mut batch, mut out) = (Batch::default(), Packed::default());
+        let (mut batch, mut usual_len) = (Batch::default(), 0);
         loop {
             let mut reading = lock(&self.reading);
             if reading.stopped || lock(&self.writing).error.is_some() {
@@ -159,17 +178,17 @@ impl Run<'_> {
             let share = reading.records.current.share_read().filter(|_| self.is_one_file);
             (self.progress)(Progress { rows: reading.records.rows, share });
             // On a slow pipe nobody else may start a read, or an error here would wait for the next line.
-            let _held = (batch.arrays.is_none() && batch.bytes.len() < TRICKLE_BYTES).then_some(reading);
+            let held = (batch.arrays.is_none() && batch.bytes.len() < TRICKLE_BYTES).then_some(reading);
 
-            out.clear();
-            let mut totals = Totals::default();
-            let mut annotated =
-                read.and_then(|()| self.annotate_batch(&mut batch, &mut annotator, &mut out.bytes, &mut totals));
+            let (mut rows, mut totals) = (Packed::with_capacity(usual_len), Totals::default());
+            let annotated =
+                read.and_then(|()| self.annotate_batch(&mut batch, &mut annotator, &mut rows.bytes, &mut totals));
+            usual_len = (rows.bytes.len() * 5 / 4).min(16 * BATCH_BYTES);
             // The rows before a bad one are still written, where they can be.
-            if let Err(problem) = self.packing.pack(&mut out, batch.arrays.as_ref(), number == 0) {
-                annotated = annotated.and(Err(Error::file(&batch.file, problem)));
-            }
-            self.write_in_turn(number, &out, totals, annotated);
+            let packed = self.packing.pack(&mut rows, batch.arrays.as_ref(), number == 0);
+            let result = annotated.and(packed.map_err(|problem| Error::file(&batch.file, problem)));
+            let is_alone = held.is_some() || batch.bytes.len() > 16 * BATCH_BYTES;
+            self.hand_in(number, Done { rows, totals, result }, if is_alone { 0 } else { MOST_WAITING });
         }
     }
 
@@ -203,17 +222,26 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn write_in_turn(&self, number: u64, out: &Packed, totals: Totals, annotated: Result<(), Error>) {
-        let waiting = |writing: &mut Writing| writing.batches != number && writing.error.is_none();
-        let mut writing = self.turn.wait_while(lock(&self.writing), waiting).unwrap_or_else(PoisonError::into_inner);
-        if writing.error.is_none() {
-            writing.error = writing.writer.write(out).and(annotated).err();
+    /// Leaves a batch, writes any that are due, and returns once no more than `lead` are unwritten up to it.
+    fn hand_in(&self, number: u64, done: Done, lead: u64) {
+        let mut writing = lock(&self.writing);
+        writing.waiting.insert(number, done);
+        while writing.error.is_none()
+            && writing.waiting.contains_key(&writing.batches)
+            && let Some(mut writer) = writing.writer.take()
+            && let Some((_, Done { rows, totals, result })) = writing.waiting.pop_first()
+        {
+            drop(writing);
+            let written = writer.write(&rows).and(result);
+            writing = lock(&self.writing);
+            (writing.writer, writing.error) = (Some(writer), writing.error.take().or(written.err()));
             writing.batches += 1;
             writing.totals.guarded_cells += totals.guarded_cells;
             writing.totals.first_bad_rows.extend(totals.first_bad_rows);
             writing.totals.first_bad_rows.truncate(BAD_ROWS_KEPT);
+            self.turn.notify_all();
         }
-        self.turn.notify_all();
+        drop(self.turn.wait_while(writing, |writing| writing.batches + lead <= number && writing.error.is_none()));
     }
 }
 

@@ -33,9 +33,8 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    pub fn clear(&mut self) {
-        self.bytes.clear();
-        self.arrays = None;
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), arrays: None }
     }
 }
 
@@ -86,7 +85,7 @@ impl Writer {
         let arrays = (output.format == Format::Parquet).then(|| Arrays::new(layout, added));
         let packing = Packing { is_array: output.format == Format::Json, compression: output.compression, arrays };
         let body = match &packing.arrays {
-            Some(arrays) => ParquetWriter::new(arrays).map(|writer| Body::Parquet(writer.into())),
+            Some(arrays) => ParquetWriter::new(arrays, &layout.text_names()).map(|writer| Body::Parquet(writer.into())),
             None if output.format == Format::Xlsx => {
                 SheetWriter::new(layout, encoder.names().cloned().collect()).map(|writer| Body::Sheet(writer.into()))
             }
@@ -104,9 +103,9 @@ impl Writer {
             (Body::Stream(_), _) => return self.output.write(&rows.bytes),
             (Body::Parquet(writer), Some(arrays)) => writer.write(arrays),
             (Body::Parquet(_), None) => return Ok(()),
-            (Body::Sheet(writer), _) => writer.write(&rows.bytes).map(|()| Vec::new()),
+            (Body::Sheet(writer), _) => writer.write(&rows.bytes).map(|()| &[][..]),
         };
-        self.output.write(&ready.map_err(|problem| self.output.failure(problem))?)
+        self.output.write(ready.map_err(|problem| self.output.failure(problem))?)
     }
 
     pub fn finish(self) -> Result<(), Error> {

@@ -66,7 +66,8 @@ fn look(folder: &Folder) -> Option<[Value; 2]> {
 
 #[test]
 fn a_report_fits_the_screen_and_shows_markup_as_text() {
-    let rows = HOTELS.split_once('\n').unwrap().1.replace("Airport", &MARKUP[..50]).replace(".\n", &format!(". {MARKUP}\n"));
+    let rows =
+        HOTELS.split_once('\n').unwrap().1.replace("Airport", &MARKUP[..50]).replace(".\n", &format!(". {MARKUP}\n"));
     let hostile = format!("date,<img/src=x>,stars,review\n{}", rows.replace("hot water", "hot <b x=1>water</b>"));
     let folder = Folder::with("<b>.csv", hostile + &format!("{MARKUP},{},,Lovely\n", "W".repeat(300)));
     folder.run("report <b>.csv --date date --group 2 --rating stars --lang en -o page.html").text();

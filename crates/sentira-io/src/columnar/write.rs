@@ -10,7 +10,11 @@ use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef, TimeUnit};
 use parquet::{
     arrow::ArrowWriter,
     basic::Compression,
-    file::{metadata::KeyValue, properties::WriterProperties},
+    file::{
+        metadata::KeyValue,
+        properties::{EnabledStatistics, WriterProperties},
+    },
+    schema::types::ColumnPath,
 };
 
 use super::JSON_MARK;
@@ -23,7 +27,9 @@ use crate::{
     layout::Layout,
 };
 
-const ROW_GROUP_BYTES: usize = 64 << 20;
+const ROW_GROUP_BYTES: usize = 16 << 20;
+/// A column with more different values than fill this is written plainly.
+const DICTIONARY_BYTES: usize = 256 << 10;
 
 /// Makes arrays of tagged cells.
 pub(crate) struct Arrays {
@@ -126,19 +132,30 @@ fn array(field: &Arc<Field>, cells: &[Option<&str>]) -> Result<ArrayRef, ArrowEr
 pub(crate) struct ParquetWriter(ArrowWriter<Vec<u8>>);
 
 impl ParquetWriter {
-    pub fn new(arrays: &Arrays) -> Result<Self, String> {
-        let properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
+    pub fn new(arrays: &Arrays, texts: &[String]) -> Result<Self, String> {
         let notes = arrays.schema.metadata().iter().map(|(key, note)| KeyValue::new(key.clone(), note.clone()));
-        let properties = properties.set_key_value_metadata(Some(notes.collect()));
-        let properties = properties.set_max_row_group_bytes(Some(ROW_GROUP_BYTES)).build();
-        contained(|| ArrowWriter::try_new(Vec::new(), arrays.schema.clone(), Some(properties)).map(Self))
+        let mut properties = WriterProperties::builder()
+            .set_compression(Compression::SNAPPY)
+            .set_key_value_metadata(Some(notes.collect()))
+            .set_max_row_group_bytes(Some(ROW_GROUP_BYTES))
+            .set_dictionary_page_size_limit(DICTIONARY_BYTES);
+        // Texts seldom repeat, and nobody filters by their first letters.
+        for text in texts.iter().map(|name| ColumnPath::from(name.as_str())) {
+            properties = properties
+                .set_column_dictionary_enabled(text.clone(), false)
+                .set_column_statistics_enabled(text, EnabledStatistics::None);
+        }
+        contained(|| ArrowWriter::try_new(Vec::new(), arrays.schema.clone(), Some(properties.build())).map(Self))
     }
 
-    pub fn write(&mut self, rows: &RecordBatch) -> Result<Vec<u8>, String> {
-        contained(|| self.0.write(rows).map(|()| std::mem::take(self.0.inner_mut())))
+    pub fn write(&mut self, rows: &RecordBatch) -> Result<&[u8], String> {
+        self.0.inner_mut().clear();
+        contained(|| self.0.write(rows))?;
+        Ok(self.0.inner())
     }
 
-    pub fn finish(self) -> Result<Vec<u8>, String> {
+    pub fn finish(mut self) -> Result<Vec<u8>, String> {
+        self.0.inner_mut().clear();
         contained(|| self.0.into_inner())
     }
 }
