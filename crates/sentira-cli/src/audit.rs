@@ -61,7 +61,7 @@ fn scores(audit: &Audit) -> Vec<Block> {
     let chance = 0.98 / (tested as f64).sqrt();
     let cost = |own: &BiasScores| match own.minor_excluded - own.minor {
         cost if cost > chance => format!("{} points", percent(cost)),
-        _ => "no more than chance could".to_owned(),
+        _ => "nothing that can be told from chance".to_owned(),
     };
     let (dominant, minor) = (quota.dominant, quota.minor);
     let heading =
@@ -76,7 +76,10 @@ fn scores(audit: &Audit) -> Vec<Block> {
     let key = Block::table(key.map(|[name, meaning]| row(name, [meaning])).into(), |_| true);
     let sentences = [
         format!("On reviews that go against the rest, having seen the entity costs {}.", cost(scores)),
-        format!("With no normalisation, it costs {}.", cost(&each.none)),
+        format!(
+            "Without the normalisation that plays down words tied to one entity, it would cost {}.",
+            cost(&each.none)
+        ),
         format!(
             "With about {} in each test, a figure may be up to {} points out by chance.",
             counted(tested, "review"),
@@ -85,10 +88,8 @@ fn scores(audit: &Audit) -> Vec<Block> {
     ];
     let left_out = (audit.not_polar > 0)
         .then(|| format!("Left out as neither positive nor negative: {}.", counted(audit.not_polar, "row")));
-    [Block::Heading(heading), table, key]
-        .into_iter()
-        .chain(sentences.into_iter().chain(left_out).map(Block::Text))
-        .collect()
+    let findings = sentences.into_iter().chain(left_out).map(Block::Text);
+    findings.chain([Block::Heading(heading), table, key]).collect()
 }
 
 fn terms(audit: &Audit) -> Vec<Block> {

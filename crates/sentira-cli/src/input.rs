@@ -70,9 +70,7 @@ impl Input {
             fields.len(),
             fields.join(", ")
         );
-        if table.passed_over() > 0 && !self.quiet {
-            note(format!("left out: {} beside the sub-folders", counted(table.passed_over(), "text file")));
-        }
+        table.notes().iter().filter(|_| !self.quiet).for_each(note);
         Ok(table)
     }
 

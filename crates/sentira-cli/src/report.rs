@@ -11,7 +11,7 @@ use sentira::{
     Column,
     report::{DateOrder, Options, Report, Rows},
 };
-use sentira_io::{OtherColumn, Output, Table};
+use sentira_io::{OtherColumn, Output, Table, Value};
 
 use crate::{
     input::{Input, real_path},
@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Find the rows whose text disagrees with this column of stars
     #[arg(long, value_name = "COL")]
     rating: Option<String>,
+    /// The ratings' scale, such as 1-5, where the column does not show it
+    #[arg(long, value_name = "LOW-HIGH", value_parser = scale, requires = "rating", allow_hyphen_values = true)]
+    scale: Option<[f64; 2]>,
     /// The column that says what each row is about, for minority opinions [default: the --group column]
     #[arg(long, value_name = "COL")]
     entity: Option<String>,
@@ -49,6 +52,12 @@ pub struct Arguments {
     /// How to read a date such as 03/04/2024, where the column does not show it: dmy, mdy or ymd
     #[arg(long, value_name = "ORDER", requires = "date", help_heading = "Formats")]
     date_order: Option<DateOrder>,
+}
+
+fn scale(text: &str) -> Result<[f64; 2], &'static str> {
+    let ends = |(at, _)| Some([text[..at].trim().parse().ok()?, text[at + 1..].trim().parse().ok()?]);
+    let is_sound = |&[low, high]: &[f64; 2]| low < high && (high - low).is_finite();
+    text.match_indices('-').find_map(ends).filter(is_sound).ok_or("write the lowest and the highest rating, as in 1-5")
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -72,7 +81,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     export.iter().for_each(remove_if_interrupted);
     let rows = load(input, table, others)?;
     let uncertain_rows = if export.is_some() { arguments.uncertain_rows } else { Options::default().uncertain_rows };
-    let options = Options { language: scoring.lang, date_order: arguments.date_order, uncertain_rows };
+    let options =
+        Options { language: scoring.lang, date_order: arguments.date_order, scale: arguments.scale, uncertain_rows };
     let report = input.work("reading", || sentira::report(&model, &rows, &options))?;
 
     let guarded = export.map(|output| save_uncertain(output, &rows, &report)).transpose()?;
@@ -129,10 +139,12 @@ fn save_uncertain(output: Output, rows: &Rows, report: &Report) -> Result<u64> {
     let names = [own("row")].into_iter().chain(texts().map(|text| text.name.clone()));
     let names = names.chain(["label", "predicted", "confidence"].map(own)).collect();
     let cells = report.uncertain.iter().map(|quote| {
-        let start = [quote.row.to_string()].into_iter().chain(texts().map(|text| text.cells[quote.row - 1].clone()));
-        start.chain([String::new(), quote.label.clone(), quote.confidence.to_string()]).collect()
+        let start = [Value::Number(quote.row as f64)]
+            .into_iter()
+            .chain(texts().map(|text| Value::Text(&text.cells[quote.row - 1])));
+        start.chain([Value::Text(""), Value::Text(&quote.label), Value::Number(quote.confidence)]).collect()
     });
-    Ok(sentira_io::save_table(output, names, 1..1 + rows.texts.len(), &Vec::from_iter(cells))?)
+    Ok(sentira_io::save_table(output, names, 1, &Vec::from_iter(cells))?)
 }
 
 fn summarise(report: &Report, started: Instant) {
@@ -140,6 +152,9 @@ fn summarise(report: &Report, started: Instant) {
     let (rows, seconds) = (&report.rows, started.elapsed().as_secs_f64());
     note(format!("{} of {} in {seconds:.2} s", counted(rows.total, "row"), columns.join(", ")));
     report.findings().iter().for_each(|finding| note(format!("  {finding}")));
+    if let Some([low, high]) = report.ratings.as_ref().and_then(|ratings| ratings.scale) {
+        note(format!("  ratings: on a scale from {low} to {high} (--scale names another)"));
+    }
     let unreadable = report.trend.as_ref().map_or(0, |trend| trend.unreadable);
     let left_out = [
         (rows.empty, "not scored", "with no text"),

@@ -21,6 +21,8 @@ pub(crate) struct Head {
     /// The bytes (in a sheet, the cells) and the lines before the first row.
     pub before: (usize, u64),
     pub title_rows: usize,
+    /// What else was left out.
+    pub note: Option<String>,
 }
 
 impl Head {
@@ -28,7 +30,7 @@ impl Head {
     pub fn new(layout: Layout) -> Self {
         let lenient = layout.format == Format::Tsv;
         let dialect = Dialect { separator: if lenient { b'\t' } else { b',' }, line_end: b'\n', lenient };
-        Self { layout, dialect, before: (0, 0), title_rows: 0 }
+        Self { layout, dialect, before: (0, 0), title_rows: 0, note: None }
     }
 
     /// `None` if more bytes are needed.
@@ -108,7 +110,14 @@ impl Head {
         let data: Vec<_> = rows[first_row..].iter().map(|row| row.cells.clone()).collect();
         let text_columns = text_columns(&columns, &data, options)?;
         let text_column = text_columns[0];
-        let looks_like_data = is_prose(&columns[text_column]) || columns.iter().any(|name| is_number(name));
+        // A survey's question is prose too; but then a column of dates or numbers has a name above it.
+        let is_figure = |cell: &str| cell.trim().starts_with(|first: char| first.is_ascii_digit());
+        let heads_figures = |(column, name): (usize, &String)| {
+            let cells = || data.iter().filter_map(|row| row.get(column)).filter(|cell| !cell.trim().is_empty());
+            name.starts_with(char::is_alphabetic) && cells().count() > 1 && cells().all(|cell| is_figure(cell))
+        };
+        let looks_like_data = is_prose(&columns[text_column]) && !columns.iter().enumerate().any(heads_figures)
+            || columns.iter().any(|name| is_number(name));
         if !is_named && looks_like_data {
             let name = quoted(&columns[text_column]);
             return Err(format!(
@@ -117,7 +126,7 @@ impl Head {
         }
         let kinds = (0..columns.len()).map(|column| Kind::of_plain_column(&data, column)).collect();
         let title_rows = rows[..first_row.saturating_sub(1)].iter().filter(|row| row.filled() > 0).count();
-        Ok(Self { layout: Layout { columns, kinds, text_columns, ..layout }, dialect, before, title_rows })
+        Ok(Self { layout: Layout { columns, kinds, text_columns, ..layout }, dialect, before, title_rows, note: None })
     }
 
     fn of_json_lines(self, bytes: &[u8], at_end: bool, options: &ReadOptions) -> Result<Option<Self>, String> {

@@ -110,8 +110,11 @@ impl Readings {
             let headers = sample.header_candidates(self.may_have_titles).filter(is_header);
             headers.map(|header| (sample, header)).collect::<Vec<_>>()
         });
-        // "Reviews" or "Reviews, March" may be the title above the real header.
-        named.min_by_key(|&(sample, header)| (sample.rows[header].filled() == 1, !sample.heads_rows(header), header))
+        // "Reviews" or "Reviews, March" may be the title above the real header, or a heading over some of its columns.
+        named.min_by_key(|&(sample, header)| {
+            let filled = sample.rows[header].filled();
+            (filled == 1, !sample.heads_rows(header), Reverse(filled), header)
+        })
     }
 
     /// The reading in which most rows have the same number of cells.

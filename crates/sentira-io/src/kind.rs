@@ -21,7 +21,7 @@ pub(crate) enum Kind {
     Json,
 }
 
-/// A spreadsheet keeps this many digits of a number.
+/// A spreadsheet shows this many digits of a number.
 const SHEET_DIGITS: usize = 15;
 
 impl Kind {

@@ -47,5 +47,6 @@ pub use options::{OtherColumn, ReadOptions};
 pub use output::Output;
 pub use pipeline::{Annotator, Job, Progress, Totals, annotate};
 pub use records::MAX_ROW_BYTES;
+pub use row::Value;
 pub use table::Table;
 pub use writer::save_table;

@@ -28,8 +28,8 @@ pub(crate) struct Opened {
     /// What it is written as, unless another format is asked for.
     pub usual_output: Format,
     pub title_rows: usize,
-    /// How many of a folder's text files were left out.
-    pub passed_over: usize,
+    /// What else was left out.
+    pub note: Option<String>,
 }
 
 impl Opened {
@@ -50,7 +50,7 @@ impl Opened {
         let (open, usual_output): (fn(_, _, _) -> _, _) =
             if format == Format::Xlsx { (workbook::open, Format::Csv) } else { (columnar::open, Format::JsonLines) };
         let (head, reader) = open(&name, file, options).map_err(|problem| Error::file(&name, problem))?;
-        Ok(Self { layout: head.layout, reader, usual_output, title_rows: head.title_rows, passed_over: 0 })
+        Ok(Self { layout: head.layout, reader, usual_output, title_rows: head.title_rows, note: head.note })
     }
 
     fn of_stream(path: Option<&Path>, mut named: Option<Format>, options: &ReadOptions) -> Result<Self, Error> {
@@ -73,7 +73,15 @@ impl Opened {
             if let Some(problem) = Format::advice_on_start(&bytes) {
                 return Err(Error::file(&source.name, problem));
             }
-            let format = named.unwrap_or_else(|| format_of(&bytes, options));
+            let format = match named {
+                // Excel saves "Unicode Text" with tabs and a header.
+                Some(Format::Text)
+                    if options.format.is_none() && format_of(&bytes, &ReadOptions::default()) == Format::Tsv =>
+                {
+                    Format::Tsv
+                }
+                named => named.unwrap_or_else(|| format_of(&bytes, options)),
+            };
             // Later rows may yet show which column is the text, but not one that was named in vain.
             let complete = last_chance || bytes.len() >= SAMPLE_BYTES;
             match Head::read(&source.name, &bytes, last_chance, format, options) {
@@ -85,9 +93,11 @@ impl Opened {
         bytes.drain(..head.before.0);
         let layout = Layout { transcoded: source.transcoded, ..head.layout };
         let usual_output = own_format.unwrap_or(if format == Format::Text { Format::JsonLines } else { format });
-        let passed_over = source.passed_over;
+        let plural = if source.passed_over == 1 { "" } else { "s" };
+        let note = (source.passed_over > 0)
+            .then(|| format!("left out: {} text file{plural} beside the sub-folders", source.passed_over));
         let reader = Box::new(Records::new(source, format, head.dialect, bytes, head.before.1));
-        Ok(Self { layout, reader, usual_output, title_rows: head.title_rows, passed_over })
+        Ok(Self { layout, reader, usual_output, title_rows: head.title_rows, note })
     }
 }
 

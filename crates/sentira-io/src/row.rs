@@ -12,6 +12,14 @@ use crate::{
     layout::Layout,
 };
 
+/// A cell of a table in memory.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub enum Value<'a> {
+    Text(&'a str),
+    Number(f64),
+}
+
 /// One row. Reusing it keeps its lists' memory.
 #[derive(Default)]
 pub(crate) struct Row<'a> {
@@ -26,8 +34,13 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn of(cells: &'a [String]) -> Self {
-        Self { cells: cells.iter().map(Into::into).collect(), ..Self::default() }
+    pub fn of(values: &[Value<'a>]) -> Self {
+        let cell = |value: &Value<'a>| match *value {
+            Value::Text(text) => (text.into(), Kind::Text),
+            Value::Number(number) => (number.to_string().into(), Kind::of_plain(&number.to_string())),
+        };
+        let (cells, kinds) = values.iter().map(cell).unzip();
+        Self { cells, kinds, ..Self::default() }
     }
 
     /// Reads just the members of a record of JSON.

@@ -16,15 +16,22 @@ pub struct Table {
     /// The first file or folder; `None` for standard input.
     pub(crate) path: Option<PathBuf>,
     title_rows: usize,
-    passed_over: usize,
+    notes: Vec<String>,
 }
 
 impl Table {
     /// Opens a file or a folder, or with `None` standard input.
     pub fn open(path: Option<&Path>, options: &ReadOptions) -> Result<Self, Error> {
-        let Opened { layout, reader, usual_output, title_rows, passed_over } = Opened::new(path, options)?;
+        let Opened { layout, reader, usual_output, title_rows, note } = Opened::new(path, options)?;
         let records = Chain::new(&layout.name, reader, options);
-        Ok(Self { layout, records, usual_output, path: path.map(Path::to_owned), title_rows, passed_over })
+        Ok(Self {
+            layout,
+            records,
+            usual_output,
+            path: path.map(Path::to_owned),
+            title_rows,
+            notes: Vec::from_iter(note),
+        })
     }
 
     /// Adds a file's rows after these. It is checked now, so that a wrong one stops a run before it starts.
@@ -40,6 +47,7 @@ impl Table {
         let other = Opened::new(Some(path), &self.records.options)?;
         self.layout.take_in(&other.layout).map_err(|problem| Error::file(&name, problem))?;
         self.title_rows += other.title_rows;
+        self.notes.extend(other.note);
         self.records.later.push_back(path.to_owned());
         Ok(())
     }
@@ -54,9 +62,9 @@ impl Table {
         self.title_rows
     }
 
-    /// How many of a folder's text files lie beside sub-folders, and are left out.
-    pub fn passed_over(&self) -> usize {
-        self.passed_over
+    /// What else was left out, such as a workbook's other sheets, for the user to be told.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Reads JSON files once through, to find every field and what it holds. A pipe cannot be read twice.

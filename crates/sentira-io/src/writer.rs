@@ -1,11 +1,8 @@
 //! How encoded rows become a file. Workers pack their own rows, and take turns to write them.
 
-use std::ops::Range;
-
 use arrow_array::RecordBatch;
 
 use crate::{
-    added::Added,
     columnar::{Arrays, ParquetWriter},
     compression::Compression,
     encode::Encoder,
@@ -14,7 +11,7 @@ use crate::{
     kind::Kind,
     layout::Layout,
     output::Output,
-    row::Row,
+    row::{Row, Value},
     workbook::SheetWriter,
 };
 
@@ -119,23 +116,18 @@ impl Writer {
     }
 }
 
-/// Writes a table that is in memory, whose `texts` columns are never numbers. Returns how many cells were guarded.
-pub fn save_table(
-    output: Output,
-    columns: Vec<String>,
-    texts: Range<usize>,
-    rows: &[Vec<String>],
-) -> Result<u64, Error> {
-    let kind = |column| if texts.contains(&column) { Kind::Text } else { Kind::of_plain_column(rows, column) };
-    let (kinds, text_columns) = ((0..columns.len()).map(kind).collect(), texts.clone().collect());
-    let layout = Layout { kinds, text_columns, ..Layout::new("the rows", Format::Csv, columns) };
-    let added: [Added; 0] = [];
+/// Writes a table whose column `text` holds its texts. Returns how many cells were guarded.
+pub fn save_table(output: Output, columns: Vec<String>, text: usize, rows: &[Vec<Value>]) -> Result<u64, Error> {
+    let rows: Vec<_> = rows.iter().map(|cells| Row::of(cells)).collect();
+    let kinds = (0..columns.len()).map(|column| rows.iter().map(|row| row.kinds[column]).fold(Kind::Empty, Kind::join));
+    let layout =
+        Layout { kinds: kinds.collect(), text_columns: vec![text], ..Layout::new("the rows", Format::Xlsx, columns) };
     let failure = |problem| Error::file(&layout.name, problem);
-    let encoder = Encoder::new(&layout, &added, output.format, true).map_err(failure)?;
+    let encoder = Encoder::new(&layout, &[], output.format, true).map_err(failure)?;
     let (mut writer, packing) = Writer::start(output, &encoder)?;
     let (mut packed, mut guarded) = (Packed::default(), 0);
-    for cells in rows {
-        guarded += encoder.write_row(&mut packed.bytes, &Row::of(cells), |_| {}).map_err(failure)?;
+    for row in &rows {
+        guarded += encoder.write_row(&mut packed.bytes, row, |_| {}).map_err(failure)?;
     }
     packing.pack(&mut packed, None, true).map_err(failure)?;
     writer.write(&packed)?;

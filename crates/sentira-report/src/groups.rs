@@ -7,7 +7,7 @@ use sentira_core::dataset::{Column, Groups};
 use serde::Serialize;
 
 use crate::{
-    phrases::{CERTAIN, Index, Search},
+    phrases::Index,
     quote::excerpt,
     split::Split,
     themes::{Subject, Theme},
@@ -42,6 +42,19 @@ pub struct Group {
     pub themes: Vec<Theme>,
 }
 
+/// With its middle left out if it is long, since products' names often differ only at the end.
+pub(crate) fn short_name(name: &str) -> String {
+    match name
+        .trim_end()
+        .char_indices()
+        .nth_back(LONGEST_NAME / 2)
+        .filter(|_| name.chars().nth(LONGEST_NAME + 1).is_some())
+    {
+        Some((end, _)) => excerpt(name, LONGEST_NAME / 2) + &excerpt(&name[end..], LONGEST_NAME),
+        None => excerpt(name, LONGEST_NAME + 1),
+    }
+}
+
 /// Each group's name and rows, the largest first.
 pub(crate) fn members<'g>(groups: &'g Groups, scored: &[usize]) -> Vec<(&'g String, Vec<usize>)> {
     let mut members: Vec<_> = groups.names.iter().map(|name| (name, Vec::new())).collect();
@@ -57,15 +70,12 @@ impl Comparison {
         let members = members(groups, scored);
         let (largest, others) = members.split_at(members.len().min(MOST_GROUPS));
         let group = |(name, rows): &(&String, Vec<usize>)| {
-            let theme = |Subject { label, facet, whole }: &Subject| {
-                let [here, _] = &index.tally(rows, *facet);
-                let elsewhere = &(&whole[0] - here);
-                let search =
-                    Search { rows, facet: *facet, here, elsewhere, whole, least_ratio: CERTAIN, count: PHRASES };
-                Theme { label: label.clone(), phrases: index.phrases(&search, 0) }
+            let theme = |subject: &Subject| {
+                let [here, _] = &index.tally(rows, subject.facet);
+                subject.named(index.phrases(&subject.search(rows, here, &(&subject.whole[0] - here), PHRASES), 0))
             };
             let themes = subjects.iter().filter(|_| index.scoring.sides.is_some()).map(theme).collect();
-            Group { name: excerpt(name, LONGEST_NAME), split: split(rows), themes }
+            Group { name: short_name(name), split: split(rows), themes }
         };
         let mut groups: Vec<_> = largest.par_iter().map(group).collect();
         let net = |group: &Group| group.split.net.map_or(0.0, |net| net.value);

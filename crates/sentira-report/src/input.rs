@@ -1,6 +1,6 @@
 //! What a report is made from.
 
-use sentira_core::{dataset::Column, features::Language, labels::LabelError, model::UnsupportedLanguage};
+use sentira_core::{dataset::Column, features::Language, model::UnsupportedLanguage};
 
 use crate::dates::DateOrder;
 
@@ -51,13 +51,15 @@ pub struct Options {
     pub language: Option<Language>,
     /// How to read dates such as 03/04/2024, if the column does not show it.
     pub date_order: Option<DateOrder>,
+    /// The lowest and highest rating, if the column does not show them. Any other is no rating.
+    pub scale: Option<[f64; 2]>,
     /// How many of the least certain rows to list.
     pub uncertain_rows: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { language: None, date_order: None, uncertain_rows: 10 }
+        Self { language: None, date_order: None, scale: None, uncertain_rows: 10 }
     }
 }
 
@@ -84,9 +86,5 @@ pub enum ReportError {
 impl ReportError {
     pub(crate) fn column(column: &Column, problem: impl Into<String>) -> Self {
         Self::Column { name: column.name.clone(), problem: problem.into() }
-    }
-
-    pub(crate) fn labels(column: &Column) -> impl Fn(LabelError) -> Self {
-        |error| Self::column(column, error.to_string())
     }
 }

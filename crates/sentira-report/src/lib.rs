@@ -11,6 +11,7 @@ mod input;
 mod minority;
 mod phrases;
 mod quote;
+mod rated;
 mod ratings;
 mod scoring;
 mod shifts;
@@ -41,7 +42,7 @@ pub use self::{
     themes::Theme,
     trend::{Period, Shift, Trend},
 };
-use self::{dates::Dates, phrases::Index, ratings::Rated, scoring::Scoring, themes::Subject};
+use self::{dates::Dates, phrases::Index, rated::Rated, scoring::Scoring, themes::Subject};
 
 /// Everything that a report says.
 #[derive(Clone, Debug, Serialize)]
@@ -82,7 +83,7 @@ impl Report {
             return Err(ReportError::column(column, problem));
         }
         let dates = rows.date.as_ref().map(|column| Dates::read(column, options.date_order)).transpose()?;
-        let rated = rows.rating.as_ref().map(Rated::read).transpose()?;
+        let rated = rows.rating.as_ref().map(|column| Rated::read(column, options.scale)).transpose()?;
         let grouped = |column: &Column| Groups::pooling_blanks(column.cells.iter().map(String::as_str));
         let (groups, entities) = (rows.group.as_ref().map(grouped), rows.entity.as_ref().map(grouped));
 

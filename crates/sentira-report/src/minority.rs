@@ -6,9 +6,9 @@ use sentira_core::dataset::Groups;
 use serde::Serialize;
 
 use crate::{
-    groups::{LONGEST_NAME, members},
+    groups::{members, short_name},
     phrases::Index,
-    quote::{Quote, excerpt},
+    quote::Quote,
     side::Side,
     split::rounded,
 };
@@ -66,7 +66,7 @@ impl Minority {
         dissents.sort_by_key(|(.., rows)| Reverse(rows.len()));
         let rows = dissents.iter().map(|(.., rows)| rows.len()).sum();
         let listed = dissents.into_iter().take(MOST_LISTED).map(|(name, majority, share, rows)| Dissent {
-            entity: name.map(|name| excerpt(name, LONGEST_NAME)),
+            entity: name.map(|name| short_name(name)),
             majority,
             majority_share: rounded(share),
             rows: rows.len(),

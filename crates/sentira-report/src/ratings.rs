@@ -1,16 +1,12 @@
 //! Sets each row's text beside its stars.
 
-use sentira_core::{
-    dataset::Column,
-    labels::{Labels, Target},
-};
 use serde::Serialize;
 
 use crate::{
     groups::LONGEST_NAME,
-    input::ReportError,
     phrases::Index,
     quote::{Quote, excerpt},
+    rated::Rated,
     side::Side,
     split::Split,
 };
@@ -55,31 +51,6 @@ pub struct Disagreement {
     pub rows: usize,
     /// Those that the model is surest of.
     pub quotes: Vec<Quote>,
-}
-
-/// A column, read as ratings.
-pub(crate) struct Rated<'a> {
-    column: &'a Column,
-    scale: Option<[f64; 2]>,
-    targets: Vec<Option<Target>>,
-}
-
-impl<'a> Rated<'a> {
-    pub fn read(column: &'a Column) -> Result<Self, ReportError> {
-        let labels = Labels::polarities().for_column(&column.cells).map_err(ReportError::labels(column))?;
-        let (targets, unknown) = labels.read(&column.cells).map_err(ReportError::labels(column))?;
-        let is_word = |cell: &&String| !cell.starts_with(|first: char| first.is_ascii_digit());
-        let problem = match unknown.iter().find(is_word).or(unknown.first()) {
-            Some(cell) => {
-                format!("{:?} is no rating; empty such cells, or give --rating another column", excerpt(cell, 40))
-            }
-            None if targets.iter().all(Option::is_none) => {
-                "no row has a rating; give --rating another column".to_owned()
-            }
-            None => return Ok(Self { column, scale: labels.scale().map(|own| [own.low, own.high]), targets }),
-        };
-        Err(ReportError::column(column, problem))
-    }
 }
 
 impl Ratings {

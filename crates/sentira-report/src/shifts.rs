@@ -7,9 +7,10 @@ use std::ops::Range;
 /// A smaller change of net sentiment is not worth a mark.
 const LEAST_CHANGE: f64 = 0.05;
 const MOST_SHIFTS: usize = 6;
-/// The standard deviations that are tried for the wobble rise from this, by a fifth each.
-const LEAST_WOBBLE: f64 = 0.002;
-const WOBBLES: i32 = 32;
+/// The standard deviations that are tried for the wobble rise from this, by a fifth each. A few
+/// periods cannot show their wobble, and real ones are seldom steadier.
+const LEAST_WOBBLE: f64 = 0.025;
+const WOBBLES: i32 = 18;
 
 /// The runs of periods that have one level. Each period has some negative, neutral and positive rows.
 pub(crate) fn levels(periods: &[[usize; 3]]) -> Vec<Range<usize>> {
@@ -23,7 +24,7 @@ pub(crate) fn levels(periods: &[[usize; 3]]) -> Vec<Range<usize>> {
     // Of all sizes of wobble, each with its best partition, the likeliest.
     let fit = |penalty: f64| {
         let fits = (0..=WOBBLES).map(|step| {
-            let wobble = if step == 0 { 0.0 } else { LEAST_WOBBLE * 1.2_f64.powi(step) };
+            let wobble = LEAST_WOBBLE * 1.2_f64.powi(step);
             let weights: Vec<f64> = variances.iter().map(|variance| 1.0 / (variance + wobble * wobble)).collect();
             let (cost, runs) = partition(&means, &weights, penalty);
             (cost - weights.iter().map(|weight| weight.ln()).sum::<f64>(), runs)
@@ -91,9 +92,14 @@ mod tests {
     #[test]
     fn a_steady_series_seldom_gets_a_mark() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for (periods, rows, wobble, most) in
-            [(2, 30, 0.0, 10), (8, 50, 0.0, 10), (50, 30, 0.0, 10), (50, 5, 0.0, 10), (50, 1000, 0.04, 20)]
-        {
+        for (periods, rows, wobble, most) in [
+            (2, 30, 0.0, 10),
+            (8, 50, 0.0, 10),
+            (50, 30, 0.0, 10),
+            (50, 5, 0.0, 10),
+            (50, 1000, 0.04, 20),
+            (4, 20_000, 0.02, 20),
+        ] {
             let marked =
                 (0..200).filter(|_| levels(&series(&mut rng, periods, rows, wobble, |_| 0.2)).len() > 1).count();
             assert!(marked <= most, "{marked} of 200 with {periods} periods of {rows}");

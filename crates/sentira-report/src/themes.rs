@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    phrases::{Facet, Index, LIKELY, Phrase, Search, Tally},
+    phrases::{CERTAIN, Facet, Index, LIKELY, Phrase, Search, Tally},
     side::Side,
     split::Split,
 };
@@ -21,6 +21,9 @@ const MOST_LABELS: usize = 8;
 pub struct Theme {
     /// `negative`, `positive`, or the label.
     pub label: String,
+    /// The side, if labels have sides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
     /// The strongest first.
     pub phrases: Vec<Phrase>,
 }
@@ -41,13 +44,25 @@ impl Subject {
             labels.sort_by_key(|(_, own)| Reverse(own.rows));
             labels.into_iter().take(MOST_LABELS).map(|(label, own)| (own.label.clone(), Facet::Label(label))).collect()
         };
-        facets.into_par_iter().map(|(label, facet)| Self { label, facet, whole: index.tally(scored, facet) }).collect()
+        facets
+            .into_par_iter()
+            .map(|(label, facet)| Self { label, facet, whole: Tally::contrasted(index.tally(scored, facet)) })
+            .collect()
     }
 
+    /// Its phrases in the whole table.
     pub fn theme(&self, index: &Index, rows: &[usize]) -> Theme {
-        let (facet, whole) = (self.facet, &self.whole);
-        let search =
-            Search { rows, facet, here: &whole[0], elsewhere: &whole[1], whole, least_ratio: LIKELY, count: PHRASES };
-        Theme { label: self.label.clone(), phrases: index.phrases(&search, QUOTES) }
+        let search = Search { least_ratio: LIKELY, ..self.search(rows, &self.whole[0], &self.whole[1], PHRASES) };
+        self.named(index.phrases(&search, QUOTES))
+    }
+
+    /// For its phrases that are more usual in some rows than elsewhere.
+    pub fn search<'a>(&'a self, rows: &'a [usize], here: &'a Tally, elsewhere: &'a Tally, count: usize) -> Search<'a> {
+        Search { rows, facet: self.facet, here, elsewhere, whole: &self.whole, least_ratio: CERTAIN, count }
+    }
+
+    pub fn named(&self, phrases: Vec<Phrase>) -> Theme {
+        let side = if let Facet::Side(side) = self.facet { Some(side) } else { None };
+        Theme { label: self.label.clone(), side, phrases }
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::{
     dates::{DateOrder, Dates, Grain},
     groups::LONGEST_NAME,
-    phrases::{CERTAIN, Facet, Index, Phrase, Search, Tally},
+    phrases::{Facet, Index, Phrase, Tally},
     quote::excerpt,
     shifts::levels,
     side::Side,
@@ -155,11 +155,9 @@ impl Shift {
         let change = after.net.zip(before.net).map_or(0.0, |(after, before)| rounded(after.value - before.value));
         let more_usual = |side: Side, when: usize| {
             let facet = Facet::Side(side);
-            let Some(Subject { whole, .. }) = subjects.iter().find(|own| own.facet == facet) else { return Vec::new() };
+            let Some(subject) = subjects.iter().find(|own| own.facet == facet) else { return Vec::new() };
             let [here, elsewhere] = &[when, 1 - when].map(|when| Tally::among_all(index.tally(&rows[when], facet)));
-            let search =
-                Search { rows: &rows[when], facet, here, elsewhere, whole, least_ratio: CERTAIN, count: PHRASES };
-            index.phrases(&search, usize::from(when == 1))
+            index.phrases(&subject.search(&rows[when], here, elsewhere, PHRASES), usize::from(when == 1))
         };
         let (grew, faded) = (more_usual(Side::of(change), 1), more_usual(Side::of(change).opposite(), 0));
         let change_within_groups = groups.and_then(|groups| change_within(index, groups, rows));

@@ -98,3 +98,10 @@ fn the_output_is_the_same_at_any_thread_count() {
     assert!(alone.stderr.starts_with("28,000 rows") && alone.text().lines().last().unwrap().starts_with("row 1999\""));
     assert!(alone.text() == folder.run("analyze in.csv --threads 5").text());
 }
+
+#[test]
+fn a_placeholder_is_no_opinion() {
+    let statuses =
+        analyze("in.txt", "N/A\n - \nNone\n#N/A\n#REF!\n#DIV/0!\nValue!\nno\n", "").column("sentiment_status");
+    assert_eq!(statuses, ["empty", "empty", "empty", "empty", "empty", "empty", "ok", "ok"]);
+}

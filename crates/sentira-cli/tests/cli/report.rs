@@ -122,7 +122,7 @@ fn what_is_ambiguous_or_wrong_is_named() {
         "--date-order",
     ]);
     folder.run("report in.csv --date stars -o out.html").fails_with(&["is no date"]);
-    folder.run("report in.csv --rating stars -o out.html").fails_with(&["\"five\" is no rating"]);
+    folder.run("report in.csv --rating stars -o out.html").fails_with(&["\"five\" (row 2) is no rating"]);
     folder.run("report in.csv --group shop").fails_with(&["no column \"shop\"", "--group"]);
     folder.run("report in.csv -o out.pdf").fails_with(&[".html or .json"]);
     folder.run("report in.csv -o out.json --uncertain out.json").fails_with(&["write to another file"]);
@@ -210,4 +210,27 @@ fn the_page_stays_small_whatever_the_cells_hold() {
         Folder::with("in.csv", (0..600).map(row).fold("date,hotel,stars,text\n".to_owned(), |all, row| all + &row));
     let page = folder.run(&format!("report in.csv --lang en {EVERYTHING}"));
     assert!((50_000..1_000_000).contains(&page.text().len()), "{}", page.text().len());
+}
+
+#[test]
+fn a_table_of_complaints_has_its_phrases() {
+    let report = report(&format!("text\n{}", "Awful broken air conditioning\nTerrible parking fee\n".repeat(40)), "");
+    assert_eq!(texts(&report["themes"][0]["phrases"]).len(), 2);
+}
+
+#[test]
+fn groups_make_no_finding_and_hide_no_phrase_by_chance() {
+    let dealt = |seed: usize| {
+        let name = |row: usize| {
+            ["Sea Breeze".to_owned(), "Park View".to_owned()].get(row).cloned().unwrap_or(format!("g{row}"))
+        };
+        let rows = HOTELS.lines().skip(1).enumerate().map(|(row, line)| {
+            format!("{},{line}\n", name(fastrand::Rng::with_seed((1000 * seed + row) as u64).usize(..30)))
+        });
+        let table = rows.fold("group,date,hotel,stars,review\n".to_owned(), |all, row| all + &row);
+        Folder::with("in.csv", table).run("report in.csv --group group")
+    };
+    let runs: Vec<_> = (1..=10).map(dealt).collect();
+    assert!(runs.iter().filter(|run| run.stderr.contains("is clearly ahead")).count() >= 9);
+    assert!(runs[0].text().contains("<bdi>sea view</bdi>"));
 }

@@ -82,3 +82,20 @@ fn a_file_with_no_rows_is_no_error() {
         assert_eq!(analyze(name, contents, "").text(), "");
     }
 }
+
+#[test]
+fn survey_exports_are_read_by_their_real_header() {
+    let rows = "1,4,I love this\n2,1,N/A\n3,1,Terrible service here\n";
+    let exports = [
+        ("in.csv", format!("Customer,Feedback,\nid,stars,comment\n{rows}")),
+        ("in.csv", format!("id,stars,What did you think of your stay?\n{rows}")),
+        ("in.txt", format!("id,stars,review\n{rows}").replace(',', "\t")),
+    ];
+    for (name, export) in exports {
+        assert_eq!(
+            serde_json::json!(analyze(name, &export, "").column("sentiment")).to_string(),
+            r#"["positive",null,"negative"]"#,
+            "{export}"
+        );
+    }
+}

@@ -24,11 +24,12 @@ fn round_trip(folder: &Folder, name: &str, format: &str, flags: &str) -> Vec<Val
 fn parquet_keeps_every_type() {
     let folder = Folder::with("in.parquet", PARQUET);
     let run = folder.run("analyze in.parquet --explain --sentences");
-    let start = r#"{"id":9223372036854775807,"zip":"007","text":"I love it _x000D_ \u0001\u000d\n","share":0.1,"price":1.50,"day":"2024-03-01","moment":"2024-03-01 05:06:07.123","zoned":"1970-01-01T01:00:00+01:00","paid":true,"post":{"body":"Great stuff","votes":[1,2]},"sentiment":"positive""#;
+    let start = r#"{"id":9223372036854775807,"zip":"007","text":"I love it _x000D_ \u0001\u000d\n","share":0.1,"price":1.50,"day":"2024-03-01","moment":"2024-03-01 05:06:07.123","zoned":"1970-01-01T01:00:00+01:00","bytes":"abc","paid":true,"post":{"body":"Great stuff","votes":[1,2]},"sentiment":"positive""#;
     assert!(run.text().starts_with(start), "{}", run.text());
     assert!(run.text().contains(r#""share":null,"price":12345678901234567890.12"#));
     assert_eq!(round_trip(&folder, "in.parquet", "parquet", "--explain --sentences"), run.rows());
 
+    assert_eq!(run.column("bytes"), ["abc", "ff"]);
     let nested = folder.run("analyze in.parquet --text post.body");
     assert_eq!(nested.column("sentiment_status"), ["ok", "empty"]);
     assert_eq!(nested.column("post.body"), [Value::Null, Value::Null]);
@@ -85,8 +86,12 @@ fn the_table_is_found_in_a_workbook() {
     for flags in ["--sheet march", "--sheet 2 --text 2"] {
         assert_eq!(analyze("in.xlsx", WORKBOOK, flags).text(), run.text());
     }
-    analyze("in.xlsx", WORKBOOK, "--sheet April").fails_with(&["\"Notes\", \"March\" with --sheet"]);
+    analyze("in.xlsx", WORKBOOK, "--sheet April").fails_with(&["\"March\", \"Merged\" with --sheet"]);
     analyze("in.xlsx", WORKBOOK, "--text body").fails_with(&["any of the sheets \"Notes\", \"March\""]);
+    assert!(run.stderr.contains("read the sheet \"March\", and left out \"Notes\""));
+    let merged = analyze("in.xlsx", WORKBOOK, "--sheet merged");
+    assert_eq!(merged.column("Shop"), ["North", "North", "South"]);
+    assert_eq!(merged.column("Until")[0], "9999-12-31");
     analyze("in.csv", "text\nhi", "--sheet 1").fails_with(&["no sheets"]);
 }
 

@@ -149,11 +149,11 @@ impl Labels {
         }
     }
 
-    /// The same, if they run from negative to positive: if they are ratings, or their names say so.
+    /// The same, with zero where none is shown, if some lean each way.
     pub fn polarity(&self) -> Option<Vec<f64>> {
         let leanings: Vec<_> = self.leanings().into_iter().map(Option::unwrap_or_default).collect();
         let has_both = leanings.iter().any(|&own| own < 0.0) && leanings.iter().any(|&own| own > 0.0);
-        (has_both && (self.scale.is_some() || self.names_polarities())).then_some(leanings)
+        has_both.then_some(leanings)
     }
 
     /// Whether their names say which are positive. A mere order may run either way, or be about something else.
@@ -218,7 +218,12 @@ impl Labels {
         let found = counted::whole(&counted::spellings(cells));
         let Some((low, high)) = infer::range(&found).filter(|_| is_plain) else { return Ok(self.clone()) };
         slips::check_ratings(&found, "mend it")?;
-        Ok(Self { scale: Some(Scale::in_bands(low, high, polarities.len())), ..self.clone() })
+        Ok(self.clone().on_scale(low, high))
+    }
+
+    /// The same polarities, as bands of the ratings from `low` to `high`.
+    pub fn on_scale(self, low: f64, high: f64) -> Self {
+        Self { scale: Some(Scale::in_bands(low, high, self.names.len())), ..self }
     }
 
     /// The label that means the same, as "positive" does for "P", and for "very good" if none is stronger.

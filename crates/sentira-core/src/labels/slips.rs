@@ -81,8 +81,22 @@ pub(super) fn check_ratings(found: &[Counted], remedy: &str) -> Result<(), Label
     let [low, high] = [f64::min, f64::max].map(|end| usual().map(value).reduce(end).unwrap_or_default());
     let reach = (high - low).max(high.abs()).max(2.0);
     let far = found.iter().find(|label| !(low - reach..=high + reach).contains(&value(label)));
-    match far.filter(|_| 10 * usual().map(|label| label.rows).sum::<usize>() > 9 * rows) {
-        Some(far) => {
+    let far =
+        far.filter(|_| 10 * usual().map(|label| label.rows).sum::<usize>() > 9 * rows).map(|far| (far, low, high));
+    // Among stars or marks out of ten, a gap shows a slip or a code for "no answer", even a frequent one.
+    let beyond = |high: f64| {
+        let (inside, outside): (Vec<_>, Vec<_>) = found.iter().partition(|label| (0.0..=high).contains(&value(label)));
+        let is_near = |label: &&Counted| {
+            (-0.5..=high + 1.0).contains(&value(label))
+                || value(label) == -1.0 && inside.iter().any(|own| value(own) == 0.0)
+        };
+        let is_scale =
+            inside.len() as f64 >= 0.8 * high && 10 * inside.iter().map(|label| label.rows).sum::<usize>() > 9 * rows;
+        let low = inside.iter().copied().map(value).fold(high, f64::min);
+        outside.first().filter(|_| is_scale && !outside.iter().any(is_near)).map(|&far| (far, low, high))
+    };
+    match far.or_else(|| beyond(5.0)).or_else(|| beyond(10.0)) {
+        Some((far, low, high)) => {
             fail(format!("the rating {} is far from the rest, which run from {low} to {high}; {remedy}", far.name))
         }
         None => Ok(()),

@@ -82,7 +82,9 @@ impl<'m> Analyzer<'m> {
         let fits = fields.read(&model.text, &texts, model.fields().len().max(1));
         let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
         model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
-        let prediction = if fits {
+        let prediction = if fits && fields.doc().is_placeholder() {
+            Prediction::unscored(Status::Empty)
+        } else if fits {
             scorer.score(fields.doc(), units, fields.tokens())
         } else {
             Prediction::unscored(Status::BadRow)

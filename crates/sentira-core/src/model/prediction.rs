@@ -83,7 +83,7 @@ impl<'m> Sentiment<'m> {
 pub enum Status {
     /// It was scored.
     Ok,
-    /// It is blank, or holds only links, handles and markup.
+    /// It is blank, is a placeholder such as `N/A`, or holds only links, handles and markup.
     Empty,
     /// It is in a language that the model does not know.
     UnsupportedLanguage,

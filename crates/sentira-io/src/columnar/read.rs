@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use arrow_array::{RecordBatch, RecordBatchReader};
+use arrow_array::RecordBatch;
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
 
 use super::render::{column_at, column_of, kind_of, render};
@@ -19,15 +19,15 @@ use crate::{
 };
 
 pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Head, Box<dyn Reader>), String> {
-    let (reader, total) = contained(|| {
+    let (reader, schema, total) = contained(|| {
         let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
         let total = builder.metadata().file_metadata().num_rows().max(1) as f64;
         let bytes: f64 = builder.metadata().row_groups().iter().map(|group| group.total_byte_size() as f64).sum();
         let rows = (2.0 * BATCH_BYTES as f64 * total / bytes) as usize;
-        builder.with_batch_size(rows.clamp(16, 2048)).build().map(|reader| (reader, total))
+        let schema = builder.schema().clone();
+        builder.with_batch_size(rows.clamp(16, 2048)).build().map(|reader| (reader, schema, total))
     })
     .map_err(unreadable)?;
-    let schema = reader.schema();
     let mut rows = ParquetRows { name: name.to_owned(), reader, first: None, rows: 0, total };
     let first = rows.next_arrays()?.unwrap_or_else(|| RecordBatch::new_empty(schema.clone()));
 

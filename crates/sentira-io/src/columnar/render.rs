@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use arrow_array::{Array, ArrayRef, RecordBatch, cast::AsArray, make_array};
+use arrow_array::{Array, ArrayRef, FixedSizeBinaryArray, LargeBinaryArray, RecordBatch, cast::AsArray, make_array};
 use arrow_cast::{
     cast,
     display::{ArrayFormatter, FormatOptions},
@@ -23,6 +23,7 @@ use crate::{
 };
 
 const STYLE: FormatOptions = FormatOptions::new()
+    .with_display_error(false)
     .with_timestamp_format(Some("%Y-%m-%d %H:%M:%S%.f"))
     .with_datetime_format(Some("%Y-%m-%d %H:%M:%S%.f"));
 
@@ -83,10 +84,12 @@ pub(crate) fn render(batch: &mut Batch, layout: &Layout, is_needed: impl Fn(usiz
             let is_text = layout.text_columns.contains(&column);
             let found = column_of(layout, arrays, column).filter(|_| is_text || is_needed(column));
             columns
-                .push(found.map(|(field, array)| plain(&field, array, is_text).map(|own| (field, own))).transpose()?);
+                .push(found.map(|(field, array)| plain(&field, array).map(|own| (field, own, is_text))).transpose()?);
         }
         let options = EncoderOptions::default().with_explicit_nulls(true);
-        let writers = columns.iter().map(|own| own.as_ref().map(|(field, array)| Values::new(field, array, &options)));
+        let writers = columns
+            .iter()
+            .map(|own| own.as_ref().map(|(field, array, is_text)| Values::new(field, array, *is_text, &options)));
         let mut writers = writers.map(Option::transpose).collect::<Result<Vec<_>, _>>()?;
         for (row, record) in records.iter_mut().enumerate() {
             let (start, first_cell) = (bytes.len(), cells.len());
@@ -107,18 +110,11 @@ pub(crate) fn render(batch: &mut Batch, layout: &Layout, is_needed: impl Fn(usiz
     rendered.map_err(unreadable)
 }
 
-/// Strings of every layout as plain bytes. Some writers do not mark their strings as such.
-fn plain(field: &Field, array: ArrayRef, is_text: bool) -> Result<ArrayRef, ArrowError> {
+/// Strings and bytes of every layout as one, and values out of their dictionary.
+fn plain(field: &Field, array: ArrayRef) -> Result<ArrayRef, ArrowError> {
     let values = value_type(field);
-    let is_utf8 = || cast(&array, &DataType::Utf8).is_ok_and(|text| text.null_count() == array.null_count());
-    match values {
-        _ if values.is_string() => cast(&cast(&array, values)?, &DataType::LargeBinary),
-        DataType::Binary | DataType::LargeBinary | DataType::BinaryView if is_text || is_utf8() => {
-            cast(&array, &DataType::LargeBinary)
-        }
-        DataType::LargeBinary => cast(&array, &DataType::BinaryView),
-        _ => cast(&array, values),
-    }
+    let array = cast(&array, values)?;
+    if values.is_string() || values.is_binary() { cast(&array, &DataType::LargeBinary) } else { Ok(array) }
 }
 
 /// Writes the values of one array.
@@ -129,23 +125,37 @@ struct Values<'a> {
 }
 
 enum Form<'a> {
-    Bytes(&'a arrow_array::LargeBinaryArray),
+    Text(&'a LargeBinaryArray),
+    /// Some writers do not mark their strings as such; but these may be no text.
+    Bytes(&'a LargeBinaryArray),
+    Uuid(&'a FixedSizeBinaryArray),
     Nested(NullableEncoder<'a>),
-    Other(ArrayFormatter<'a>),
+    Other(ArrayFormatter<'a>, String),
 }
 
 impl<'a> Values<'a> {
-    fn new(field: &'a FieldRef, array: &'a ArrayRef, options: &'a EncoderOptions) -> Result<Self, ArrowError> {
+    fn new(
+        field: &'a FieldRef,
+        array: &'a ArrayRef,
+        is_text: bool,
+        options: &'a EncoderOptions,
+    ) -> Result<Self, ArrowError> {
         let mut kind = kind_of(field);
         let form = match array.as_binary_opt() {
+            Some(bytes) if is_text || value_type(field).is_string() => Form::Text(bytes),
             Some(bytes) => Form::Bytes(bytes),
+            None if let Some(ids) =
+                array.as_fixed_size_binary_opt().filter(|_| field.extension_type_name() == Some("arrow.uuid")) =>
+            {
+                Form::Uuid(ids)
+            }
             // JSON has no map whose keys are numbers.
             None => match array.data_type().is_nested().then(|| make_encoder(field, array, options)) {
                 Some(Ok(encoder)) => Form::Nested(encoder),
-                _ => Form::Other(ArrayFormatter::try_new(array, &STYLE)?),
+                _ => Form::Other(ArrayFormatter::try_new(array, &STYLE)?, String::new()),
             },
         };
-        if kind == Kind::Json && matches!(form, Form::Other(_)) {
+        if kind == Kind::Json && matches!(form, Form::Other(..)) {
             kind = Kind::Text;
         }
         Ok(Self { array, kind, form })
@@ -157,9 +167,20 @@ impl<'a> Values<'a> {
         }
         let start = out.len();
         match &mut self.form {
-            Form::Bytes(bytes) => out.extend_from_slice(bytes.value(row)),
+            Form::Bytes(bytes) if str::from_utf8(bytes.value(row)).is_err() => {
+                bytes.value(row).iter().try_for_each(|byte| write!(out, "{byte:02x}"))?;
+            }
+            Form::Text(bytes) | Form::Bytes(bytes) => out.extend_from_slice(bytes.value(row)),
+            Form::Uuid(ids) => {
+                let dash = |at| if [4, 6, 8, 10].contains(&at) { "-" } else { "" };
+                ids.value(row).iter().enumerate().try_for_each(|(at, byte)| write!(out, "{}{byte:02x}", dash(at)))?;
+            }
             Form::Nested(encoder) => encoder.encode(row, out),
-            Form::Other(formatter) => write!(out, "{}", formatter.value(row))?,
+            Form::Other(formatter, text) => {
+                text.clear();
+                formatter.value(row).write(text)?;
+                out.extend_from_slice(text.as_bytes());
+            }
         }
         Ok(match (self.kind, &out[start..]) {
             (Kind::Float, b"NaN") => {

@@ -1,20 +1,24 @@
 //! The filled cells of one sheet, as text.
 
 use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
     fmt::Write,
     io::{Read, Seek},
     ops::Range,
 };
 
-use calamine::{DataRef, ExcelDateTime, Xlsx, XlsxError};
+use calamine::{DataRef, Dimensions, ExcelDateTime, Xlsx, XlsxError};
 
 use crate::kind::Kind;
 
 const MOST_BYTES: usize = 2 << 30;
 
+#[derive(Clone)]
 pub(super) struct Filled {
     pub row: u32,
     pub column: u32,
+    /// Its column in the sheet, whatever columns are left out.
+    letter: u32,
     pub kind: Kind,
     span: Range<usize>,
 }
@@ -34,13 +38,12 @@ impl Cells {
             let ((row, column), start) = (cell.get_position(), cells.text.len());
             let kind = render(cell.get_value(), &mut cells.text);
             let span = start..cells.text.len();
-            cells.filled.extend((!span.is_empty()).then_some(Filled { row, column, kind, span }));
+            cells.filled.extend((!span.is_empty()).then_some(Filled { row, column, letter: column, kind, span }));
             if cells.text.len() + size_of_val(&cells.filled[..]) > MOST_BYTES {
                 return Ok(None);
             }
         }
-        cells.filled.sort_by_key(|cell| (cell.row, cell.column));
-        cells.filled.dedup_by_key(|cell| (cell.row, cell.column));
+        cells.put_in_order();
         Ok(Some(cells))
     }
 
@@ -53,9 +56,31 @@ impl Cells {
         self.filled[from..].chunk_by(|a, b| a.row == b.row)
     }
 
+    /// Gives a merged cell's value to each row that it spans, from the cell with this index on. A text stays in one.
+    pub fn fill_down(&mut self, from: usize, merged: &[Dimensions], text_columns: &[usize]) {
+        let mut last_rows: HashMap<_, _> = merged.iter().map(|area| (area.start, area.end.0)).collect();
+        last_rows.retain(|start, end| *end > start.0);
+        let (mut open, mut copies) = (BTreeMap::<u32, (&Filled, u32)>::new(), Vec::new());
+        for row in self.rows(from) {
+            open.retain(|_, &mut (_, last)| last >= row[0].row);
+            copies.extend(open.values().map(|&(cell, _)| Filled { row: row[0].row, ..cell.clone() }));
+            let others = row.iter().filter(|cell| !text_columns.contains(&(cell.column as usize)));
+            open.extend(
+                others.filter_map(|cell| Some((cell.column, (cell, *last_rows.get(&(cell.row, cell.letter))?)))),
+            );
+        }
+        self.filled.append(&mut copies);
+        self.put_in_order();
+    }
+
+    fn put_in_order(&mut self) {
+        self.filled.sort_by_key(|cell| (cell.row, cell.column));
+        self.filled.dedup_by_key(|cell| (cell.row, cell.column));
+    }
+
     /// Numbers the columns that have anything in them from 0, and returns how many there are.
     pub fn close_gaps(&mut self) -> usize {
-        let columns = Vec::from_iter(std::collections::BTreeSet::from_iter(self.filled.iter().map(|cell| cell.column)));
+        let columns = Vec::from_iter(BTreeSet::from_iter(self.filled.iter().map(|cell| cell.column)));
         for cell in &mut self.filled {
             cell.column = columns.partition_point(|&column| column < cell.column) as u32;
         }
@@ -93,7 +118,7 @@ fn render(value: &DataRef, out: &mut String) -> Kind {
 }
 
 fn moment_text(moment: &ExcelDateTime) -> (String, Kind) {
-    const DAYS_TO_YEAR_10000: f64 = 2_957_004.0;
+    const DAYS_TO_YEAR_10000: f64 = 2_958_466.0;
     let fraction = |milli: u64| if milli == 0 { String::new() } else { format!(".{milli:03}") };
     let days = moment.as_f64();
     if !(0.0..DAYS_TO_YEAR_10000).contains(&days) {
@@ -108,7 +133,7 @@ fn moment_text(moment: &ExcelDateTime) -> (String, Kind) {
     let date = format!("{year:04}-{month:02}-{day:02}");
     match (hours, minutes, seconds, milli) {
         // Excel counts a 29 February 1900, which never was.
-        _ if (year, month, day) == (1900, 2, 29) => (date, Kind::Text),
+        _ if (year, month, day) == (1900, 2, 29) || year > 9999 => (date, Kind::Text),
         (0, 0, 0, 0) => (date, Kind::Date),
         _ => (format!("{date} {hours:02}:{minutes:02}:{seconds:02}{}", fraction(milli.into())), Kind::DateTime),
     }

@@ -29,7 +29,7 @@ const MOST_CELLS: usize = 500_000_000;
 /// Reads the whole sheet, so that each column's kind is known.
 pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Head, Box<dyn Reader>), String> {
     let mut book = contained(|| Xlsx::new(BufReader::new(file))).map_err(unreadable)?;
-    let sheet = choose_sheet(&mut book, options)?;
+    let (sheet, others) = choose_sheet(&mut book, options)?;
     let in_sheet = |problem| format!("in the sheet {}, {problem}", quoted(&sheet));
     let mut cells = read(&mut book, &sheet, usize::MAX)?;
     let mut head = read_head(name, &mut cells, options).map_err(in_sheet)?;
@@ -39,6 +39,13 @@ pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Hea
         cells.filled.retain(|cell| is_used(cell.column as usize));
         head = Head { title_rows: head.title_rows, ..read_head(name, &mut cells, options).map_err(in_sheet)? };
     }
+    if cells.filled.len() - head.before.0 < cells.rows(head.before.0).count() * head.layout.columns.len() {
+        let merged = contained(|| book.merge_cells_by_sheet_name(&sheet)).map_err(unreadable)?;
+        cells.fill_down(head.before.0, &merged, &head.layout.text_columns);
+    }
+    head.note = (!others.is_empty()).then(|| {
+        format!("{name}: read the sheet {}, and left out {}; --sheet names another", quoted(&sheet), listed(&others))
+    });
     let ((next, line), width) = (head.before, head.layout.columns.len());
     Ok((head, Box::new(SheetRows { cells, next, line, rows: 0, width })))
 }
@@ -71,13 +78,14 @@ fn read(book: &mut Xlsx<impl Read + Seek>, sheet: &str, most: usize) -> Result<C
 }
 
 /// The one that is named; or the only visible one with anything in it, or with the wanted columns.
-fn choose_sheet(book: &mut Xlsx<impl Read + Seek>, options: &ReadOptions) -> Result<String, String> {
+/// Also the others that might have been meant.
+fn choose_sheet(book: &mut Xlsx<impl Read + Seek>, options: &ReadOptions) -> Result<(String, Vec<String>), String> {
     let mut sheets = book.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
     if let Some(wanted) = &options.sheet {
         let missing = || format!("there is no sheet {wanted:?}; choose one of {} with --sheet", listed(&names));
-        return named(&names, wanted).first().map(|&index| names[index].clone()).ok_or_else(missing);
+        return named(&names, wanted).first().map(|&index| (names[index].clone(), Vec::new())).ok_or_else(missing);
     }
     let (mut filled, mut likely) = (Vec::new(), Vec::new());
     for sheet in sheets.into_iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
@@ -88,7 +96,7 @@ fn choose_sheet(book: &mut Xlsx<impl Read + Seek>, options: &ReadOptions) -> Res
         filled.extend((width > 0).then_some(sheet.name));
     }
     match (&filled[..], &likely[..]) {
-        ([only], _) | (_, [only]) => Ok(only.clone()),
+        ([only], _) | (_, [only]) => Ok((only.clone(), filled.iter().filter(|&own| own != only).cloned().collect())),
         ([], _) => Err(format!("no visible sheet has anything in it; choose one of {} with --sheet", listed(&names))),
         _ => Err(format!("the table could be in any of the sheets {}; choose one with --sheet", listed(&filled))),
     }

@@ -1,6 +1,6 @@
 //! Cuts time into periods.
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Timelike};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime};
 use serde::Serialize;
 
 const MOST_PERIODS: i64 = 62;
@@ -29,12 +29,8 @@ impl Grain {
     pub(crate) fn suiting(dates: &[NaiveDateTime]) -> Self {
         let (Some(&first), Some(&last)) = (dates.first(), dates.last()) else { return Self::Day };
         // Dates that name only months have no days to show.
-        let is_whole = |grain: Self| {
-            dates.iter().all(|&date| grain.start(grain.period(date)) == date.with_minute(0).unwrap_or(date))
-        };
-        let finest = [Self::Year, Self::Month, Self::Day]
-            .into_iter()
-            .find(|&grain| is_whole(grain) && (first != last || grain == Self::Day));
+        let is_whole = |grain: Self| dates.iter().all(|&date| grain.start(grain.period(date)) == date);
+        let finest = Self::ALL.into_iter().rfind(|&grain| is_whole(grain));
         let periods = |grain: Self| grain.period(last) - grain.period(first) + 1;
         let mut grains = Self::ALL[finest.unwrap_or(Self::Hour) as usize..]
             .iter()

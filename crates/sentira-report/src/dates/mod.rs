@@ -86,40 +86,35 @@ impl<'a> Dates<'a> {
     }
 }
 
-/// The only order in which these cells are all dates; or why there is none.
+/// The only order in which these cells are dates; or why there is none.
 fn evident_order(cells: &[(usize, Spelt)], shown: impl Fn(usize) -> String) -> Result<DateOrder, String> {
     use DateOrder::{DayFirst, MonthFirst, YearFirst};
-    const ORDERS: [DateOrder; 3] = [DayFirst, MonthFirst, YearFirst];
-    let dated = || cells.iter().filter(|(_, own)| ORDERS.iter().any(|&order| own.in_order(order).is_some()));
-    let misfit = |order| dated().find(|(_, own)| own.in_order(order).is_none()).map(|&(row, _)| row);
-    let span = |order| {
-        let dates = || dated().filter_map(move |(_, own)| own.in_order(order));
-        dates().max().zip(dates().min()).map(|(last, first)| last - first)
+    let dates = |order| cells.iter().filter_map(move |(_, own)| own.in_order(order));
+    let span = |order| dates(order).max().zip(dates(order).min()).map(|(last, first)| last - first);
+    let first_where = |a, b, test: fn(Option<NaiveDateTime>, Option<NaiveDateTime>) -> bool| {
+        cells.iter().find(|(_, own)| test(own.in_order(a), own.in_order(b))).map(|&(row, _)| shown(row))
     };
-    let differs = |a, b| dated().find(|(_, own)| own.in_order(a) != own.in_order(b)).map(|&(row, _)| row);
-    let usual = match [DayFirst, MonthFirst].map(misfit) {
-        [Some(_), Some(_)] if misfit(YearFirst).is_none() => return Ok(YearFirst),
-        [Some(month_first), Some(day_first)] => {
-            return Err(format!(
-                "{} has the day first and {} the month; write them all one way, or pass --date-order dmy or mdy to leave out the others",
-                shown(day_first),
-                shown(month_first)
-            ));
+    let only = |a, b| first_where(a, b, |a, b| a.is_some() && b.is_none());
+    let differs = |a, b| first_where(a, b, |a, b| a.is_some() && a != b);
+    if 2 * dates(DayFirst).count().max(dates(MonthFirst).count()) < dates(YearFirst).count() {
+        return Ok(YearFirst);
+    }
+    // Those who write dots put the day first.
+    let is_dotted = cells.iter().all(|(_, own)| matches!(own, Spelt::Numbers { is_dotted: true, .. }));
+    let usual = match (only(DayFirst, MonthFirst), only(MonthFirst, DayFirst)) {
+        (Some(day), Some(month)) => Err(format!(
+            "{day} has the day first and {month} the month; write them all one way, or pass --date-order dmy or mdy to leave out the others"
+        )),
+        (None, Some(_)) => Ok(MonthFirst),
+        (None, None) if !is_dotted && let Some(cell) = differs(DayFirst, MonthFirst) => {
+            Err(format!("{cell} could have the day or the month first; pass --date-order dmy or mdy"))
         }
-        [Some(_), None] => MonthFirst,
-        // Those who write dots put the day first.
-        [None, None]
-            if !dated().all(|(_, own)| matches!(own, Spelt::Numbers { is_dotted: true, .. }))
-                && let Some(row) = differs(DayFirst, MonthFirst) =>
-        {
-            return Err(format!("{} could have the day or the month first; pass --date-order dmy or mdy", shown(row)));
-        }
-        [None, _] => DayFirst,
-    };
+        (_, None) => Ok(DayFirst),
+    }?;
     // Most dates with a short year can be read backwards, but they are then strewn over decades.
     match differs(usual, YearFirst) {
-        Some(row) if misfit(YearFirst).is_none() && span(YearFirst) <= span(usual) => {
-            Err(format!("{} could have the year first or last; pass --date-order ymd, dmy or mdy", shown(row)))
+        Some(cell) if dates(YearFirst).count() >= dates(usual).count() && span(YearFirst) <= span(usual) => {
+            Err(format!("{cell} could have the year first or last; pass --date-order ymd, dmy or mdy"))
         }
         _ => Ok(usual),
     }
@@ -137,9 +132,14 @@ mod tests {
 
     #[test]
     fn one_date_settles_the_order_of_all() {
-        for cells in
-            ["03/04/2024 25/04/2024", "4/3/24 4/25/24", "03.04.2024 05.04.2024", "03/04/2024 99/99/2024 13/04/2024 n/a"]
-        {
+        for cells in [
+            "03/04/2024 25/04/2024",
+            "4/3/24 4/25/24",
+            "03/04/24 25/04/24 31/04/24",
+            "3/4/24 25/4/24 99/4/3",
+            "03.04.2024 05.04.2024",
+            "03/04/2024 99/99/2024 13/04/2024 n/a",
+        ] {
             assert_eq!(first(cells, None), "2024-04-03", "{cells}");
         }
         assert_eq!(first("03/04/2024 05/04/2024", Some(DateOrder::MonthFirst)), "2024-03-04");

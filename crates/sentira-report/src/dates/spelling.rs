@@ -1,6 +1,6 @@
 //! Reads one date, as people and programs write it.
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Weekday};
 
 use super::DateOrder;
 
@@ -46,7 +46,7 @@ impl Spelt {
         if number.iter().all(|part| part.bytes().all(|byte| byte.is_ascii_digit())) && number[0].len() > 2 {
             return of_number(number[0], number[1]).filter(|own| YEARS.contains(&own.year())).map(Self::Plain);
         }
-        let Parts { numbers, month, hour, has_unit } = Parts::of(&cell.to_lowercase())?;
+        let Parts { numbers, month, hour, unit } = Parts::of(&cell.to_lowercase())?;
         let plain = |year, month, day| moment(year, month, day, hour).map(Self::Plain);
         let is_year = |number: u16| number >= 1000;
         match (&numbers[..], month) {
@@ -57,8 +57,20 @@ impl Spelt {
             }
             (&[year, day], Some(month)) if is_year(year) => plain(year, month, day),
             (&[day, year], Some(month)) => plain(year, month, day),
-            (&[year], Some(month)) if is_year(year) => plain(year, month, 1),
-            (&[year, month] | &[month, year], None) if is_year(year) && !has_unit => plain(year, month, 1),
+            // Excel writes a month as "Mar-24", and a day as "24-Mar".
+            (&[year], Some(month))
+                if is_year(year) || cell.ends_with(char::is_numeric) && cell.contains(['-', '\'', '’']) =>
+            {
+                plain(year, month, 1)
+            }
+            (&[year, month] | &[month, year], None) if is_year(year) => match unit {
+                None => plain(year, month, 1),
+                Some('q' | 't') if (1..=4).contains(&month) => plain(year, 3 * month - 2, 1),
+                Some('w') => NaiveDate::from_isoywd_opt(year.into(), month.into(), Weekday::Mon)
+                    .filter(|monday| YEARS.contains(&monday.year()))
+                    .map(|monday| Self::Plain(monday.into())),
+                Some(_) => None,
+            },
             _ => None,
         }
     }
@@ -93,14 +105,14 @@ fn of_number(whole: &str, fraction: &str) -> Option<NaiveDateTime> {
     let part = |from: usize, len: usize| whole.get(from..from + len)?.parse::<u16>().ok();
     let unix = |seconds: i64| Some(DateTime::from_timestamp(seconds, 0)?.naive_utc());
     match whole.len() {
-        4 if fraction.len() == 2 && fraction != "00" => moment(part(0, 4)?, fraction.parse().ok()?, 1, 0),
+        4 if fraction.bytes().any(|digit| digit != b'0') => moment(part(0, 4)?, fraction.parse().ok()?, 1, 0),
         4 => moment(part(0, 4)?, 1, 1, 0),
         5 => {
             let days = format!("{whole}.{fraction}0").parse().ok().filter(|days| SERIALS.contains(days))?;
             unix(((days - SERIALS.start) * 86_400.0_f64).round() as i64)
         }
         6 => moment(part(0, 4)?, part(4, 2)?, 1, 0),
-        8 | 14 => moment(part(0, 4)?, part(4, 2)?, part(6, 2)?, part(8, 2).unwrap_or(0) as u8),
+        8 | 12 | 14 => moment(part(0, 4)?, part(4, 2)?, part(6, 2)?, part(8, 2).unwrap_or(0) as u8),
         9 | 10 => unix(whole.parse().ok()?),
         13 | 16 | 19 => unix(whole[..10].parse().ok()?),
         _ => None,
@@ -113,8 +125,8 @@ struct Parts {
     numbers: Vec<u16>,
     month: Option<u16>,
     hour: u8,
-    /// Whether a number is marked as a quarter or a week, as in 2024-Q1.
-    has_unit: bool,
+    /// The first letter of any other word, which may mark a quarter or a week, as in 2024-Q1.
+    unit: Option<char>,
 }
 
 impl Parts {
@@ -140,6 +152,8 @@ impl Parts {
                     let is_afternoon = parts.hour == 12;
                     (parts.hour, has_time, numbers_before_time) = (token.parse().ok()?, true, parts.numbers.len());
                     parts.hour += 12 * u8::from(is_afternoon && parts.hour < 12);
+                    parts.hour -=
+                        12 * u8::from(parts.hour == 12 && ["上午", "凌晨"].iter().any(|own| cell.contains(own)));
                     rest = rest.trim_start_matches(|own: char| own.is_ascii_digit() || ":.,h时点分秒".contains(own));
                 }
                 "+" | "-" if has_time && (token == "+" || parts.has_date() || just_timed && digits(rest) == 4) => {
@@ -148,11 +162,11 @@ impl Parts {
                 }
                 _ if first.is_ascii_digit() => parts.numbers.push(token.parse().ok()?),
                 "pm" | "p" | "下午" | "晚上" | "日下午" if parts.hour < 12 => parts.hour += 12,
-                "am" if parts.hour == 12 => parts.hour = 0,
+                "am" | "a" if parts.hour == 12 && (token == "am" || rest.starts_with(".m")) => parts.hour = 0,
                 _ if first.is_alphabetic() => {
                     // The last such word, since "mar" is also a Tuesday.
                     parts.month = month(token).or(parts.month);
-                    parts.has_unit |= !["年", "月"].contains(&token);
+                    parts.unit = parts.unit.or(Some(first).filter(|own| !"年月".contains(*own)));
                 }
                 _ => {}
             }
@@ -178,28 +192,31 @@ mod tests {
     fn usual_spellings_give_the_same_day() {
         let days = "2024-03-05|2024/3/5|2024.03.05|20240305|05/03/2024|5.3.24|5-3-2024|5 March 2024|March 5th, 2024|05-Mar-24|\
             Tue, 5 MAR 2024|mar. 5 mars 2024|5 de marzo de 2024|5 марта 2024 г.|2024年3月5日|24年3月5日|45356|45356.0|1709596800|\
-            Reviewed in the United States on March 5, 2024|5/3/2024 12:00 AM|mar 05/03/2024";
+            Reviewed in the United States on March 5, 2024|5/3/2024 12:00 AM|5/3/2024 12:30 a.m.|2024年3月5日 上午12:30|mar 05/03/2024";
         for cell in days.split('|') {
             assert_eq!(read(cell).as_deref(), Some("2024-03-05 00"), "{cell}");
         }
         let evenings = "2024-03-05T17:30:00Z|2024-03-05 17:30:00.123-08:00|2024-03-05T17:30:00+0100|05/03/2024 5:30 PM|\
             Tue Mar 05 17:30:00 +0000 2024|Tue Mar 05 17:30:00 -0800 2024|Tue Mar 05 17:30:00 PDT 2024|Tue, 5 Mar 2024 17:30:00 -0800|\
             5 mars 2024 à 17h30|17:30 2024-03-05|5:30 PM - 5 Mar 2024|2024/03/05 5:30:00 PM GMT+1|2024年3月5日 下午5:30|45356,73|\
-            1709659800000|1709659800.5|20240305173000|Tue Mar 05 2024 17:30:00 GMT-0800 (Pacific Standard Time)";
+            1709659800000|1709659800.5|20240305173000|202403051730|Tue Mar 05 2024 17:30:00 GMT-0800 (Pacific Standard Time)";
         for cell in evenings.split('|') {
             assert_eq!(read(cell).as_deref(), Some("2024-03-05 17"), "{cell}");
         }
-        for cell in ["2024-03", "03/2024", "March 2024", "2024年3月", "202403", "2024.03"] {
+        for cell in
+            ["2024-03", "03/2024", "March 2024", "2024年3月", "202403", "2024.03", "2024.3", "Mar-24", "Mar '24"]
+        {
             assert_eq!(read(cell).as_deref(), Some("2024-03-01 00"), "{cell}");
         }
+        assert!(["2024Q2", "Q2 2024", "2024-W14"].iter().all(|cell| read(cell).as_deref() == Some("2024-04-01 00")));
     }
 
     #[test]
     fn other_things_are_no_dates() {
         for cell in [
             "3 days ago",
-            "2024-Q1",
-            "2024-W05",
+            "2024-Q5",
+            "5-Mar",
             "2024-02-30",
             "March 5",
             "17:30",

@@ -61,7 +61,10 @@ fn extremes(comparison: &Comparison) -> Option<String> {
     let nets = || comparison.groups.iter().filter_map(|group: &Group| Some((&group.name, group.split.net?)));
     let (best, high) = nets().max_by(|a, b| a.1.low.total_cmp(&b.1.low))?;
     let (worst, low) = nets().min_by(|a, b| a.1.high.total_cmp(&b.1.high))?;
-    (nets().count() > 1).then(|| match high.low > low.high {
+    // The best and worst of many groups differ by chance too; this is close to Tukey's bound.
+    let pairs = (nets().count() * (nets().count() - 1) / 2) as f64;
+    let reach = (high.high - high.low).hypot(low.high - low.low) / 2.0 * (1.0 + 0.15 * pairs.ln());
+    (pairs > 0.0).then(|| match high.value - low.value > reach {
         true => format!(
             "Net sentiment runs from {} for “{best}” to {} for “{worst}”.",
             points(high.value),

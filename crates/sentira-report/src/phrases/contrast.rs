@@ -5,6 +5,9 @@ use std::ops::Sub;
 use super::index::Index;
 use crate::{scoring::Verdict, side::Side};
 
+/// The phrases of about a hundred short rows.
+const LEAST_CONTRAST: f64 = 1500.0;
+
 /// The text that a list of phrases is drawn from.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Facet {
@@ -60,6 +63,13 @@ impl Index<'_> {
 }
 
 impl Tally {
+    /// A table of complaints has hardly any other text to set them against. It is then taken to have
+    /// a little, with none of their phrases, so that they are ranked by how usual they are.
+    pub fn contrasted([inside, outside]: [Self; 2]) -> [Self; 2] {
+        let size = outside.size.max(inside.size.min(LEAST_CONTRAST)).max(inside.size / 20.0);
+        [inside, Self { size, ..outside }]
+    }
+
     /// The same counts, as a part of all the text of their rows.
     pub fn among_all([inside, outside]: [Self; 2]) -> Self {
         Self { size: inside.size + outside.size, ..inside }

@@ -76,10 +76,13 @@ impl<'a> Index<'a> {
 
         let mut reader = Reader::new(scoring, &compounds);
         let names = names.iter().filter(|_| names.len() <= MOST_NAMES);
-        let named: foldhash::HashSet<u64> = names.flat_map(|name| reader.stems_of_name(name)).collect();
-        for candidate in &mut index.candidates {
-            candidate.take_if(|gram| gram.content().all(|stem| named.contains(&stem)));
-        }
+        let named: Vec<_> = names.map(|name| reader.stems_of_name(name)).collect();
+        let in_any: foldhash::HashSet<_> = named.iter().flatten().collect();
+        let is_name = |gram: &mut Gram| {
+            gram.content().all(|stem| in_any.contains(&stem))
+                && named.iter().any(|stems| gram.content().all(|stem| stems.contains(&stem)))
+        };
+        index.candidates.iter_mut().for_each(|candidate| _ = candidate.take_if(is_name));
         index
     }
 

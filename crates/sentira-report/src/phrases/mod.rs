@@ -79,6 +79,10 @@ impl Index<'_> {
         rows.sort_by_key(|&row| size(row));
         let (mut spellings, mut sentences) = (BTreeMap::<String, usize>::new(), Vec::new());
         for row in rows {
+            bytes += size(row);
+            if bytes > BYTES_REVISITED && !spellings.is_empty() {
+                break;
+            }
             let mut is_counted = false;
             reader.read_row(row, |sentence| {
                 for_each_gram(sentence.words, |gram, words| {
@@ -100,10 +104,6 @@ impl Index<'_> {
                     ));
                 });
             });
-            bytes += size(row);
-            if bytes > BYTES_REVISITED {
-                break;
-            }
         }
         let mut spellings = Vec::from_iter(spellings);
         spellings.sort_by_key(|(spelling, rows)| (Reverse(*rows), spelling.len()));

@@ -47,25 +47,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read_row(&mut self, row: usize, each: impl FnMut(Sentence)) -> Verdict {
+    pub fn read_row(&mut self, row: usize, mut each: impl FnMut(Sentence)) -> Verdict {
         if self.scoring.rows.bad.binary_search(&row).is_ok() {
             return self.scoring.verdict(&Prediction::unscored(Status::BadRow));
         }
-        self.read(&self.scoring.rows.texts_of(row), each)
-    }
-
-    /// The stems of a name, in each language's reading of it.
-    pub fn stems_of_name(&mut self, name: &str) -> Vec<u64> {
-        let (mut doc, mut stems) = (Default::default(), Vec::new());
-        let model = self.scoring.model;
-        model.text_tables().tokenize(&name[..name.floor_char_boundary(200)], &mut doc);
-        for language in self.scoring.builtin.languages().into_iter().map(Some).chain([None]) {
-            stems.extend(doc.tokens().iter().map(|own| self.lexicon.word(language, own.kind, doc.form(own)).stem));
-        }
-        stems
-    }
-
-    fn read(&mut self, texts: &[&str], mut each: impl FnMut(Sentence)) -> Verdict {
+        let texts = &self.scoring.rows.texts_of(row);
         let Self { scoring, analyzer, lexicon, compounds, words } = self;
         let mut reading = analyzer.read_fields(texts);
         let verdict = scoring.verdict(&reading.prediction());
@@ -80,6 +66,17 @@ impl<'a> Reader<'a> {
             each(Sentence { side, sureness, words, typed });
         });
         verdict
+    }
+
+    /// The stems of a name, in each language's reading of it.
+    pub fn stems_of_name(&mut self, name: &str) -> Vec<u64> {
+        let (mut doc, mut stems) = (Default::default(), Vec::new());
+        let model = self.scoring.model;
+        model.text_tables().tokenize(&name[..name.floor_char_boundary(200)], &mut doc);
+        for language in self.scoring.builtin.languages().into_iter().map(Some).chain([None]) {
+            stems.extend(doc.tokens().iter().map(|own| self.lexicon.word(language, own.kind, doc.form(own)).stem));
+        }
+        stems
     }
 }
 
