@@ -15,8 +15,9 @@ use crate::{
     fields::{Lists, Writer},
     input::{Input, real_path},
     output::{check_differs, remove_if_interrupted},
+    parsed::{Parsed, sentences},
     print::note,
-    scoring::{Scoring, open_model},
+    scoring::{Scoring, check_can_parse, open_model},
     summary::{Counts, Summary},
 };
 
@@ -31,6 +32,8 @@ pub struct Arguments {
     output: Option<PathBuf>,
     #[command(flatten)]
     lists: Lists,
+    #[command(flatten)]
+    parsed: Parsed,
     /// Name the new columns NAME, NAME_score and so on
     #[arg(long, value_name = "NAME", default_value = "sentiment")]
     prefix: String,
@@ -46,14 +49,21 @@ struct Worker<'m> {
     analyzer: Analyzer<'m>,
     writer: Writer<'m>,
     counts: Counts,
+    /// How many columns after the texts give the row's parse.
+    parse_columns: usize,
 }
 
 impl Annotator for Worker<'_> {
-    fn annotate(&mut self, texts: &[&str], fields: &mut Fields) {
-        let mut reading = self.analyzer.read_fields(texts);
+    fn annotate(&mut self, texts: &[&str], fields: &mut Fields) -> Result<(), String> {
+        let (texts, parse) = texts.split_at(texts.len().saturating_sub(self.parse_columns));
+        let mut reading = match parse.first().filter(|cell| !cell.trim().is_empty()) {
+            Some(_) => self.analyzer.read_parsed(texts, &sentences(parse)?),
+            None => self.analyzer.read_fields(texts),
+        };
         let prediction = if texts.is_empty() { Prediction::unscored(Status::BadRow) } else { reading.prediction() };
         self.counts.add(&prediction);
         self.writer.write(&prediction, &mut reading, fields);
+        Ok(())
     }
 }
 
@@ -68,7 +78,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // Checks --lang before any input is awaited.
     scoring.analyzer(&model)?;
 
-    let table = input.open(model.fields(), &[])?;
+    let mut table = input.open(model.fields(), &[])?;
     let output = Output::create(output_path, arguments.output_format, &table)?;
     remove_if_interrupted(&output);
     let job = Job {
@@ -78,6 +88,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         exact: arguments.exact,
     };
     let (text_columns, title_rows) = (table.text_columns(), table.title_rows());
+    let parse_columns = arguments.parsed.columns(&table);
+    check_can_parse(&model, !parse_columns.is_empty())?;
+    parse_columns.iter().try_for_each(|column| table.also_read(column))?;
 
     // Results on the terminal show progress by themselves.
     let shows_progress = !input.quiet && (output_path.is_some() || !io::stdout().is_terminal());
@@ -87,6 +100,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         analyzer: scoring.analyzer(&model).expect("--lang was checked"),
         writer: Writer { lists: *lists, task: model.labels().task(), columns: &text_columns },
         counts: Counts::default(),
+        parse_columns: parse_columns.len(),
     };
     let finished = sentira_io::annotate(table, output, &job, worker, |progress| show(&bar, progress));
     bar.finish_and_clear();

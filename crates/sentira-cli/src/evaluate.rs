@@ -15,7 +15,7 @@ use crate::{
     output::{Figures, check_differs},
     print::{Both, counted, excerpt},
     recipes::{Changes, default_name},
-    scoring::{Scoring, open_model},
+    scoring::{Scoring, check_can_parse, open_model},
 };
 
 const USUAL_FOLDS: u16 = 5;
@@ -23,7 +23,7 @@ const USUAL_FOLDS: u16 = 5;
 #[derive(clap::Args)]
 #[command(group(
     clap::ArgGroup::new("cross")
-        .args(["recipe", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "seed"])
+        .args(["recipe", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "parser", "seed"])
         .multiple(true)
         .conflicts_with_all(["model", "lang"])
 ))]
@@ -65,6 +65,7 @@ fn of_model(Arguments { scoring, rows, figures, .. }: &Arguments) -> Result<()> 
     let destination = figures.open(&source.table)?;
     let (dataset, _) =
         source.read(|fields, cells| Dataset::with_labels(fields, cells, model.labels().for_column(cells)?))?;
+    check_can_parse(&model, dataset.parses.is_some())?;
     let list = |names: &[String]| {
         names.iter().take(20).map(|name| format!("{:?}", excerpt(name, 40))).collect::<Vec<_>>().join(", ")
     };
@@ -132,23 +133,28 @@ fn of_recipes(Arguments { recipe, folds, domain, rows, changes, figures, .. }: &
         datasets.iter().all(|own| own.labels.names() == first.labels.names()),
         "the recipes group the labels differently, so their figures could not be compared; evaluate them one at a time"
     );
-    datasets.iter_mut().for_each(|own| own.entities.clone_from(&first.entities));
+    datasets.iter_mut().for_each(|own| (own.entities, own.parses) = (first.entities.clone(), first.parses.clone()));
     let groups: Option<Groups> = domain_cells.map(|cells| first.domains(&cells));
 
     let folds = usize::from(folds.unwrap_or(USUAL_FOLDS));
     let findings = rows.input.work("cross-validating", || {
-        let (builtin, mut splits) = (sentira::builtin(), Vec::new());
+        let (builtin, mut splits, mut last) = (sentira::builtin(), Vec::new(), None::<Trainer>);
         let findings =
             [&first].into_iter().chain(&datasets).zip(&recipes).zip(names).map(|((dataset, recipe), name)| {
-                let trainer = Trainer::new(builtin, dataset, recipe)?;
+                // A later recipe takes over the parses of the one before.
+                let trainer = match last.take() {
+                    Some(last) => last.with_recipe(dataset, recipe),
+                    None => Trainer::new(builtin, dataset, recipe),
+                };
+                let trainer = &*last.insert(trainer?);
                 // Every recipe gets the same folds.
                 if splits.is_empty() {
                     splits = trainer.folds(folds)?;
                 }
-                let domains = groups.as_ref().map(|groups| DomainTable::new(&trainer, groups, &splits)).transpose()?;
+                let domains = groups.as_ref().map(|groups| DomainTable::new(trainer, groups, &splits)).transpose()?;
                 Ok(Finding {
                     recipe: name,
-                    assessment: Assessment::new(builtin, dataset, &cross_validate(&trainer, &splits)),
+                    assessment: Assessment::new(builtin, dataset, &cross_validate(trainer, &splits)),
                     domains,
                 })
             });

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use sentira::{Evidence, MAX_TEXT_BYTES, Status, Task};
 use sentira_io::printable;
 
-use crate::scoring::{Scoring, open_model};
+use crate::scoring::{Scoring, check_can_parse, open_model};
 
 const LISTED_WORDS: usize = 10;
 const BAR_WIDTH: f64 = 20.0;
@@ -23,6 +23,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let model = open_model(arguments.scoring.model.as_deref())?;
+    check_can_parse(&model, false)?;
     let mut analyzer = arguments.scoring.analyzer(&model)?;
     let text = match arguments.text.clone().filter(|text| text != "-") {
         Some(text) => text,

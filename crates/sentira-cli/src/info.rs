@@ -7,7 +7,10 @@ use std::{
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use sentira::{Classifier, Language, Model, Recipe, Terms, Training};
+use sentira::{
+    Classifier, Language, Model, Recipe, Terms, Training,
+    syntax::{Parser, ParserCard},
+};
 use serde_json::json;
 
 use crate::{
@@ -37,18 +40,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let recipe = recipes::find(name)?;
         return if arguments.json { print::json(&recipe, json!({})) } else { Ok(print::result(&recipe.to_string())?) };
     }
+    if let Some(parser) = arguments.model.as_ref().and_then(|path| Parser::open(path).ok()) {
+        let card = parser.card();
+        return if arguments.json { print::json(card, json!({})) } else { Ok(print::result(&parser_card(card))?) };
+    }
     let model = open_model(arguments.model.as_deref())?;
+    let lent = model.languages().into_iter().filter(|_| arguments.model.is_none()).filter_map(sentira::parser);
+    let parsers: Vec<_> = model.parsers().chain(lent.map(|parser| &**parser)).map(Parser::card).collect();
     let built_in = if arguments.model.is_none() { sentira::recipes() } else { Vec::new() };
     if arguments.json {
         let recipe = model.recipe().map_or_else(|| json!(model.settings()), |recipe| json!(recipe));
         let names: Vec<_> = built_in.iter().map(|(name, _)| name).collect();
         return print::json(
             &json!({ "card": model.card(), "labels": model.labels(), "fields": model.fields() }),
-            json!({ "recipe": recipe, "recipes": names }),
+            json!({ "recipe": recipe, "recipes": names, "parsers": parsers }),
         );
     }
     let mut out = String::new();
     write_card(&mut out, &model)?;
+    parsers.iter().try_for_each(|card| write!(out, "\n{}", parser_card(card)))?;
     if !built_in.is_empty() {
         let rows: Vec<_> = built_in.iter().map(|(name, recipe)| row(name, [&recipe.description])).collect();
         write!(out, "\nRecipes for `train`; `sentira info NAME` prints one to edit\n{}", columns(&rows, |_| true))?;
@@ -58,6 +68,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         )?;
     }
     Ok(print::result(&out)?)
+}
+
+fn parser_card(ParserCard { name, credit, words }: &ParserCard) -> String {
+    let credit = if credit.is_empty() { String::new() } else { format!("  {credit}\n") };
+    format!("Parser {name}, learnt from {} words\n{credit}", HumanCount(*words as u64))
 }
 
 fn write_card(out: &mut String, model: &Model) -> fmt::Result {
@@ -109,7 +124,8 @@ fn write_training(out: &mut String, model: &Model, training: &Training, recipe: 
     for (own, choice) in recipe.classifiers.iter().zip(&training.choices) {
         let [weight, learner] =
             [json!(own.weight), json!(own.learner)].map(|name| name.as_str().unwrap_or_default().to_owned());
-        let weight = if own.words.is_empty() && own.characters.is_empty() { String::new() } else { weight };
+        let weight =
+            if features(&Classifier { builtin: false, ..own.clone() }).is_empty() { String::new() } else { weight };
         rows.push(row(features(own), [weight, learner, choice.cost.to_string(), percent(choice.share) + "%"]));
     }
     let rest = 1.0 - training.choices.iter().map(|choice| choice.share).sum::<f64>();
@@ -119,7 +135,14 @@ fn write_training(out: &mut String, model: &Model, training: &Training, recipe: 
 }
 
 fn features(classifier: &Classifier) -> String {
-    let sized = [("words", &classifier.words), ("characters", &classifier.characters)];
+    let sized = [
+        ("words", &classifier.words),
+        ("characters", &classifier.characters),
+        ("lemmas", &classifier.lemmas),
+        ("tags", &classifier.tags),
+        ("dgrams", &classifier.dgrams),
+        ("lemma_dgrams", &classifier.lemma_dgrams),
+    ];
     let sized =
         sized.into_iter().filter(|(_, sizes)| !sizes.is_empty()).map(|(kind, sizes)| format!("{kind} {sizes:?}"));
     sized.chain(classifier.builtin.then(|| "built-in states".to_owned())).collect::<Vec<_>>().join(", ")

@@ -14,7 +14,7 @@ use crate::print::{counted, note};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A .txt (one text a line), .csv, .tsv, .jsonl, .json, .xlsx or .parquet file, perhaps with .gz or .zst, or several, or a folder of texts; none or - is standard input
+    /// A .txt (one text a line), .csv, .tsv, .jsonl, .json, .xlsx, .parquet or .conllu file, perhaps with .gz or .zst, or several, or a folder of texts; none or - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The text column's name or number, where it is not evident; or several, such as title,pros,cons
@@ -30,7 +30,7 @@ pub struct Input {
     #[arg(short, long, help_heading = "Running")]
     pub quiet: bool,
 
-    /// The input's format, whatever its extension: txt, csv, tsv, jsonl, json, xlsx or parquet
+    /// The input's format, whatever its extension: txt, csv, tsv, jsonl, json, xlsx, parquet or conllu
     #[arg(long, help_heading = "Formats")]
     format: Option<Format>,
     /// A workbook's sheet, by name or number, where it is not evident
@@ -52,8 +52,17 @@ pub fn real_path(path: Option<&Path>) -> Option<&Path> {
 impl Input {
     /// `fields` are the columns that a model was trained on.
     pub fn open(&self, fields: &[String], others: &[OtherColumn]) -> Result<Table> {
+        self.open_with(self.format, fields, others)
+    }
+
+    /// Whatever its name.
+    pub fn open_as(&self, format: Format) -> Result<Table> {
+        self.open_with(Some(format), &[], &[])
+    }
+
+    fn open_with(&self, format: Option<Format>, fields: &[String], others: &[OtherColumn]) -> Result<Table> {
         let options = ReadOptions {
-            format: self.format,
+            format,
             text: self.text.clone(),
             usual_text: fields.to_vec(),
             others: others.to_vec(),
@@ -86,14 +95,15 @@ impl Input {
         first.map_or("standard input".to_owned(), Into::into) + &others.unwrap_or_default()
     }
 
-    /// Does the work on `--threads` threads, and meanwhile shows a terminal that it is going on.
+    /// Does the work on `--threads` threads, and meanwhile shows a terminal that it is going on,
+    /// unless `doing` is empty.
     pub fn work<T: Send, E>(&self, doing: &'static str, work: impl FnOnce() -> Result<T, E> + Send) -> Result<T>
     where
         E: std::error::Error + Send + Sync + 'static,
     {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads().get()).build();
         let pool = pool.context("cannot start the threads; ask for fewer with --threads")?;
-        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        let bar = if self.quiet || doing.is_empty() { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
         bar.set_style(ProgressStyle::with_template("{msg} ({elapsed})")?);
         bar.set_message(doing);
         bar.enable_steady_tick(Duration::from_millis(250));

@@ -6,6 +6,7 @@ use sentira_io::{OtherColumn, Table};
 
 use crate::{
     input::Input,
+    parsed::{Parsed, all_sentences},
     print::{counted, note},
 };
 
@@ -21,6 +22,8 @@ pub struct Labelled {
     /// The column that says what each row is about, such as a product
     #[arg(long, value_name = "COL")]
     pub entity: Option<String>,
+    #[command(flatten)]
+    parsed: Parsed,
 }
 
 /// A table that is open, and not yet read.
@@ -47,9 +50,11 @@ impl Source<'_> {
         self,
         make: impl FnOnce(Vec<Column>, &[String]) -> Result<Dataset, LabelError>,
     ) -> Result<(Dataset, Option<Vec<String>>)> {
-        let Labelled { input, label, entity, .. } = self.options;
+        let Labelled { input, label, entity, parsed } = self.options;
         let (names, title_rows) = (self.table.text_columns(), self.table.title_rows());
-        let loaded = self.table.load(&self.others, input.keep_going)?;
+        let columns = [self.others.clone(), parsed.columns(&self.table)].concat();
+        let mut loaded = self.table.load(&columns, input.keep_going)?;
+        let parses = all_sentences(&loaded.others.split_off(self.others.len())).with_context(|| input.name())?;
         let fields = names.into_iter().zip(loaded.texts).map(|(name, cells)| Column { name, cells }).collect();
         let mut others = loaded.others.into_iter();
         let labels = others.next().unwrap_or_default();
@@ -66,6 +71,9 @@ impl Source<'_> {
                 input.name()
             );
             dataset = dataset.with_entities(&cells);
+        }
+        if !parses.is_empty() {
+            dataset = dataset.with_parses(&Vec::from_iter(parses.into_iter().map(Into::into)));
         }
         if !input.quiet {
             note(describe(&dataset));

@@ -10,12 +10,16 @@ mod info;
 mod input;
 mod labelled;
 mod output;
+mod parse;
+mod parse_scores;
+mod parsed;
 mod print;
 mod recipes;
 mod report;
 mod scoring;
 mod summary;
 mod train;
+mod train_parser;
 
 use std::{io, process::ExitCode};
 
@@ -37,6 +41,10 @@ enum Command {
     Evaluate(evaluate::Arguments),
     /// Tests whether a recipe reads the opinion, or just remembers the product
     Audit(audit::Arguments),
+    /// Finds words, tags, lemmas and dependencies, and writes CoNLL-U
+    Parse(parse::Arguments),
+    /// Makes a parser from a Universal Dependencies treebank
+    TrainParser(train_parser::Arguments),
     /// Shows a model's card and strongest features, or a recipe
     Info(info::Arguments),
 }
@@ -49,6 +57,8 @@ fn main() -> ExitCode {
         Command::Train(arguments) => train::run(&arguments),
         Command::Evaluate(arguments) => evaluate::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
+        Command::Parse(arguments) => parse::run(&arguments),
+        Command::TrainParser(arguments) => train_parser::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
     };
     match result {

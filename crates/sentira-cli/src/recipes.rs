@@ -30,6 +30,9 @@ pub struct Changes {
     /// More words that negate, for a language that is not built in
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     negators: Vec<String>,
+    /// For d-grams, lemmas and tags: a parser's file, or a built-in one's language [default: the rows' languages]
+    #[arg(long, value_name = "FILE|ISO")]
+    parser: Option<String>,
     /// Decides the folds, and the order in which rows are visited [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
@@ -51,10 +54,15 @@ impl Changes {
         recipe.classes = self.classes.or(recipe.classes);
         recipe.balance = self.balance.unwrap_or(recipe.balance);
         recipe.seed = self.seed.map_or(recipe.seed, u64::from);
+        recipe.parser = self.parser.clone().or(recipe.parser);
         recipe.negators.extend_from_slice(&self.negators);
         if !self.order.is_empty() {
             recipe.order.clone_from(&self.order);
         }
+        anyhow::ensure!(
+            self.parser.is_none() || recipe.needs_parse(),
+            "the recipe {name} needs no parser; leave out --parser, or choose one such as --recipe xdgram"
+        );
         let recipe = if self.from_scratch { recipe.from_scratch() } else { recipe };
         recipe.check().with_context(|| format!("cannot use the recipe {name} with --from-scratch"))?;
         Ok(recipe)
@@ -84,7 +92,13 @@ pub fn find(name: &str) -> Result<Recipe> {
             return Model::open(name)?.recipe().cloned().context("it is a model that no recipe trained");
         }
         anyhow::ensure!(bytes.len() as u64 <= MAX_RECIPE_BYTES, "it is over the limit of 1 MiB; check the path");
-        Ok(sentira_io::decode(&bytes).context("it is not UTF-8 text; save it as UTF-8")?.parse()?)
+        let mut recipe: Recipe =
+            sentira_io::decode(&bytes).context("it is not UTF-8 text; save it as UTF-8")?.parse()?;
+        // A parser's file is looked for beside the recipe first.
+        let beside =
+            recipe.parser.as_ref().map(|parser| Path::new(name).with_file_name(parser)).filter(|path| path.is_file());
+        recipe.parser = beside.map(|path| path.display().to_string()).or(recipe.parser);
+        Ok(recipe)
     };
     read().with_context(|| format!("cannot use the recipe {name}"))
 }

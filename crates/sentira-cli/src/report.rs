@@ -17,7 +17,7 @@ use crate::{
     input::{Input, real_path},
     output::{Figures, check_differs, remove_if_interrupted},
     print::{counted, note},
-    scoring::{Scoring, open_model},
+    scoring::{Scoring, check_can_parse, open_model},
 };
 
 #[derive(clap::Args)]
@@ -73,6 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     check_differs(uncertain.as_deref(), figures.path(), "report's")?;
     let model = open_model(scoring.model.as_deref())?;
     scoring.analyzer(&model)?;
+    check_can_parse(&model, false)?;
 
     let others = arguments.columns();
     let table = input.open(model.fields(), &Vec::from_iter(others.iter().flatten().cloned()))?;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use sentira::{Analyzer, Language, Model};
+use sentira::{Analyzer, Language, Model, Recipe};
 
 #[derive(clap::Args)]
 pub struct Scoring {
@@ -20,6 +20,16 @@ pub struct Scoring {
 
 pub fn open_model(path: Option<&Path>) -> Result<Cow<'static, Model>> {
     Ok(path.map(Model::open).transpose()?.map_or_else(|| Cow::Borrowed(sentira::builtin()), Cow::Owned))
+}
+
+/// Refuses a model that needs a parse and has no parser, unless the rows come with theirs.
+pub fn check_can_parse(model: &Model, has_parses: bool) -> Result<()> {
+    let needs_parses = model.recipe().is_some_and(Recipe::needs_parse) && model.parsers().next().is_none();
+    anyhow::ensure!(
+        has_parses || !needs_parses,
+        "the model learnt from another parser's trees, and has no parser of its own; score CoNLL-U with `analyze`, or train it again with --parser"
+    );
+    Ok(())
 }
 
 impl Scoring {

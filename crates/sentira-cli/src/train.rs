@@ -49,6 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut recipe = arguments.changes.recipe(arguments.recipe.as_deref(), rows.entity.is_some())?;
     recipe.language = arguments.lang.or(recipe.language);
     check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
+    check_differs(Some(path), recipe.parser.as_deref().map(Path::new), "parser")?;
     let source = rows.open(&[], None)?;
     let output = Output::create_file(path, &source.table)?;
     remove_if_interrupted(&output);

@@ -1,11 +1,14 @@
 //! Labelled rows, in memory.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use crate::labels::{LabelError, LabelOptions, Labels, Target, folded};
+use crate::{
+    labels::{LabelError, LabelOptions, Labels, Target, folded},
+    syntax::Sentence,
+};
 
 /// One column of a table.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
     /// Its name.
     pub name: String,
@@ -67,6 +70,8 @@ pub struct Dataset {
     pub origins: Vec<usize>,
     /// What each row is about.
     pub entities: Option<Groups>,
+    /// Each row's parse, if the rows came with them. A row with no sentences has none.
+    pub parses: Option<Vec<Arc<[Sentence]>>>,
     /// How many of the table's rows were left out for having no label.
     pub unlabelled: usize,
 }
@@ -87,12 +92,24 @@ impl Dataset {
         }
         let origins: Vec<_> = (0..targets.len()).filter(|&row| targets[row].is_some()).collect();
         let (unlabelled, targets) = (targets.len() - origins.len(), targets.into_iter().flatten().collect());
-        Ok(Self { fields, labels, unknown_labels, targets, origins, entities: None, unlabelled })
+        Ok(Self { fields, labels, unknown_labels, targets, origins, entities: None, parses: None, unlabelled })
     }
 
     /// Says what each row is about, from a cell for each row of the table.
     pub fn with_entities(self, cells: &[impl AsRef<str>]) -> Self {
         Self { entities: Some(Groups::new(self.own(cells))), ..self }
+    }
+
+    /// Gives it a parse for each row of the table, which a recipe then takes in place of a parser's.
+    pub fn with_parses(self, parses: &[Arc<[Sentence]>]) -> Self {
+        let own = self.origins.iter().map(|&row| parses.get(row).cloned().unwrap_or_default());
+        Self { parses: Some(own.collect()), ..self }
+    }
+
+    /// The parse that came with a row.
+    pub fn parse(&self, row: usize) -> Option<&[Sentence]> {
+        Some(&*self.parses.as_ref()?[row])
+            .filter(|sentences| !sentences.is_empty() || self.texts(row).iter().all(|text| text.is_empty()))
     }
 
     /// Groups its rows by another column of the table, with the blank cells together.
@@ -140,6 +157,7 @@ impl Dataset {
             targets: rows.iter().map(|&row| self.targets[row]).collect(),
             origins: rows.iter().map(|&row| self.origins[row]).collect(),
             entities: self.entities.as_ref().map(entities),
+            parses: self.parses.as_ref().map(|all| rows.iter().map(|&row| all[row].clone()).collect()),
             unlabelled: 0,
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! This crate holds no resources; the `sentira` crate adds the built-in model, and is the one
 //! that most programs want. Each module imports only those before it in this order: [`storage`],
-//! [`text`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
+//! [`text`], [`syntax`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
 //! [`dataset`], [`evaluate`], [`train`], [`experiment`].
 
 #[cfg(target_endian = "big")]
@@ -19,5 +19,6 @@ pub mod model;
 pub mod network;
 pub mod recipe;
 pub mod storage;
+pub mod syntax;
 pub mod text;
 pub mod train;

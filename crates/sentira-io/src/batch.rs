@@ -25,6 +25,8 @@ pub(crate) trait Reader: Send {
 pub(crate) struct Batch {
     /// The name of the file that it is from.
     pub file: String,
+    /// How many rows of the whole table come before it.
+    pub rows_before: u64,
     pub bytes: Vec<u8>,
     pub records: Vec<Record>,
     pub cells: Vec<Cell>,

@@ -31,6 +31,7 @@ impl Chain {
             batch.clear();
             self.current.next_batch(batch)?;
             batch.file.clone_from(&self.name);
+            batch.rows_before = self.rows;
             self.rows += batch.records.len() as u64;
             self.blank_rows += batch.blank_rows;
             let Some(path) = self.later.pop_front_if(|_| batch.records.is_empty()) else { return Ok(()) };

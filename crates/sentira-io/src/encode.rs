@@ -24,6 +24,8 @@ enum Style {
     },
     /// For formats with types: each cell is a mark, its kind and its text.
     Tagged,
+    /// Nothing but the lines that the annotator gives.
+    Lines,
 }
 
 impl Style {
@@ -34,6 +36,7 @@ impl Style {
             Self::Json if kind == Kind::Empty => out.extend_from_slice(b"null"),
             Self::Json if kind.is_json() => out.extend_from_slice(text.as_bytes()),
             Self::Json => write_json_string(out, text),
+            Self::Lines => {}
             Self::Delimited { separator, guards: true } if is_formula(text) => {
                 write_cell(out, &format!("'{text}"), separator);
                 return true;
@@ -78,10 +81,12 @@ impl<'a> Encoder<'a> {
             Format::Csv => Style::Delimited { separator: b',', guards },
             Format::Tsv | Format::Text => Style::Delimited { separator: b'\t', guards },
             Format::Xlsx | Format::Parquet => Style::Tagged,
+            Format::Conllu => Style::Lines,
         };
         let lead = |(index, name): (usize, &String)| match style {
             Style::Delimited { separator, .. } => vec![separator; index.min(1)],
             Style::Tagged => vec![CELL_MARK],
+            Style::Lines => Vec::new(),
             Style::Json => {
                 let mut lead = vec![if index == 0 { b'{' } else { b',' }];
                 write_json_string(&mut lead, name);
@@ -92,7 +97,7 @@ impl<'a> Encoder<'a> {
         let mut encoder = Self { layout, added, style, leads: Vec::new(), added_leads: Vec::new() };
         encoder.leads = distinct(encoder.names()).iter().enumerate().map(lead).collect();
         encoder.added_leads = encoder.leads.split_off(layout.written().len());
-        if (layout.format, format) == (Format::Parquet, Format::Parquet) {
+        if (layout.format, format) == (Format::Parquet, Format::Parquet) || style == Style::Lines {
             encoder.leads.clear();
         }
         Ok(encoder)
@@ -122,13 +127,20 @@ impl<'a> Encoder<'a> {
 
     /// Writes the row and whatever `add` gives its fields, and returns how many cells were guarded.
     #[inline]
-    pub fn write_row(&self, out: &mut Vec<u8>, row: &Row, add: impl FnOnce(&mut Fields)) -> Result<u64, String> {
-        let (layout, mut guarded, mut after_brace) = (self.layout, 0, false);
+    pub fn write_row(
+        &self,
+        out: &mut Vec<u8>,
+        row: &Row,
+        number: u64,
+        add: impl FnOnce(&mut Fields) -> Result<(), String>,
+    ) -> Result<u64, String> {
+        let (layout, start, mut guarded, mut after_brace) = (self.layout, out.len(), 0, false);
         let mut write = |out: &mut Vec<u8>, lead: &[u8], kind: Kind, text: &str| {
             out.extend_from_slice(lead);
             guarded += u64::from(self.style.write(out, kind, text));
         };
         match (row.object, self.style) {
+            (_, Style::Lines) => {}
             // A line that is no object has no other fields.
             (None, Style::Json) if layout.format == Format::JsonLines => {
                 let text = layout.text_columns[0];
@@ -165,11 +177,19 @@ impl<'a> Encoder<'a> {
                 }
             }
         }
-        add(&mut Fields { out, leads: self.added_leads.iter(), style: self.style, after_brace, guarded: &mut guarded });
+        add(&mut Fields {
+            out,
+            leads: self.added_leads.iter(),
+            style: self.style,
+            after_brace,
+            guarded: &mut guarded,
+            number,
+        })
+        .inspect_err(|_| out.truncate(start))?;
         out.extend_from_slice(match self.style {
             Style::Json => b"}\n",
             Style::Delimited { .. } => b"\n",
-            Style::Tagged => b"",
+            Style::Tagged | Style::Lines => b"",
         });
         Ok(guarded)
     }
@@ -193,6 +213,7 @@ pub struct Fields<'a> {
     style: Style,
     after_brace: bool,
     guarded: &'a mut u64,
+    number: u64,
 }
 
 impl Fields<'_> {
@@ -207,6 +228,11 @@ impl Fields<'_> {
     fn start(&mut self, kind: Kind) {
         self.lead();
         self.out.extend((self.style == Style::Tagged).then_some(kind as u8));
+    }
+
+    /// For CoNLL-U: the row's number in the whole table, and where to write its lines.
+    pub fn lines(&mut self) -> (u64, &mut Vec<u8>) {
+        (self.number, self.out)
     }
 
     /// No value: an empty cell, or null.

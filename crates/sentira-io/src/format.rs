@@ -19,6 +19,8 @@ pub enum Format {
     Xlsx,
     /// Apache Parquet.
     Parquet,
+    /// Parsed sentences, as Universal Dependencies writes them.
+    Conllu,
 }
 
 impl FromStr for Format {
@@ -32,8 +34,11 @@ impl FromStr for Format {
             "jsonl" | "ndjson" => Ok(Self::JsonLines),
             "json" => Ok(Self::Json),
             "xlsx" | "xlsm" => Ok(Self::Xlsx),
+            "conllu" | "conll" => Ok(Self::Conllu),
             "parquet" | "pq" => Ok(Self::Parquet),
-            _ => Err(format!("{name:?} is not one of the formats txt, csv, tsv, jsonl, json, xlsx and parquet")),
+            _ => {
+                Err(format!("{name:?} is not one of the formats txt, csv, tsv, jsonl, json, xlsx, parquet and conllu"))
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ mod chain;
 mod columnar;
 mod columns;
 mod compression;
+mod conllu;
 mod contain;
 mod decoding;
 mod delimited;
@@ -37,6 +38,7 @@ mod workbook;
 mod writer;
 
 pub use added::{Added, Shape};
+pub use conllu::CONLLU_COLUMNS;
 pub use decoding::decode;
 pub use encode::Fields;
 pub use error::{Error, Fault, RowError};

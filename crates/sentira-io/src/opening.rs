@@ -7,6 +7,7 @@ use crate::{
     columnar,
     columns::{is_prose, is_text_name},
     compression::Compression,
+    conllu::{Documents, is_conllu},
     error::Error,
     format::Format,
     head::Head,
@@ -104,7 +105,10 @@ impl Opened {
 /// What turns a stream that starts with these bytes into JSON Lines, and the format that it is in.
 fn rewriter_for(bytes: &[u8], named: Option<Format>, options: &ReadOptions) -> Option<(Rewriter, Format)> {
     let json = (Rewriter::Json(JsonItems::default()), Format::Json);
+    let conllu = (Rewriter::Conllu(Documents::default()), Format::Conllu);
     match named {
+        Some(Format::Conllu) if Compression::of_start(bytes).is_none() => Some(conllu),
+        None | Some(Format::Text) if options.format.is_none() && is_conllu(bytes) => Some(conllu),
         Some(Format::Json) if Compression::of_start(bytes).is_none() => Some(json),
         None | Some(Format::JsonLines) if Rewriter::is_json_array(bytes) => Some(json),
         None | Some(Format::Text) if options.format.is_none() && Rewriter::is_fasttext(bytes) => {

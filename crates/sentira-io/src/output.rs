@@ -37,11 +37,29 @@ impl Output {
     /// Prepares to write `table` to a path, or with `None` to standard output. The format is the
     /// one given, or the extension's, or the table's own; lines of text become JSON Lines.
     pub fn create(path: Option<&Path>, format: Option<Format>, table: &Table) -> Result<Self, Error> {
-        let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         let named = match (format, path) {
             (None, Some(path)) => Format::of_path(path, Some("--output-format"))?,
             (format, _) => format,
         };
+        let usual = if table.is_conllu() { Format::JsonLines } else { table.usual_output };
+        match named.unwrap_or(usual) {
+            Format::Conllu => {
+                Err(Error::file(&name_of(path), "only `sentira parse` writes CoNLL-U; choose another format"))
+            }
+            format => Self::open(path, format, table),
+        }
+    }
+
+    /// Prepares to write the lines that an annotator gives [`Fields::lines`](crate::Fields::lines).
+    pub fn create_conllu(path: Option<&Path>, table: &Table) -> Result<Self, Error> {
+        match path.and_then(|path| Format::of_path(path, None).ok()?) {
+            None | Some(Format::Conllu | Format::Text) => Self::open(path, Format::Conllu, table),
+            Some(_) => Err(Error::file(&name_of(path), "parses are written as CoNLL-U; end its name with .conllu")),
+        }
+    }
+
+    fn open(path: Option<&Path>, format: Format, table: &Table) -> Result<Self, Error> {
+        let name = name_of(path);
         let existing = match path {
             Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
             None => Handle::stdout().ok(),
@@ -57,7 +75,7 @@ impl Output {
         if path.is_some_and(|path| is_text_file(path) && is_inside(path)) {
             return Err(Error::file(&name, "the output is one of the input folder's texts; write to another file"));
         }
-        let (format, compression) = (named.unwrap_or(table.usual_output), path.and_then(Compression::of_path));
+        let compression = path.and_then(Compression::of_path);
         if let Some(compression) = compression.filter(|_| format.is_binary()) {
             let extension = compression.extension();
             return Err(Error::file(
@@ -83,8 +101,14 @@ impl Output {
         Ok(Self { compression: None, ..Self::create(Some(path), Some(Format::Text), table)? })
     }
 
+    /// Writes the whole of it.
+    pub fn save(self, bytes: &[u8]) -> Result<(), Error> {
+        let packed = self.compression.map(|compression| compression.compress(bytes));
+        self.end_with(packed.as_deref().unwrap_or(bytes))
+    }
+
     /// Writes the rest of it, and gives it its name.
-    pub fn save(mut self, bytes: &[u8]) -> Result<(), Error> {
+    pub(crate) fn end_with(mut self, bytes: &[u8]) -> Result<(), Error> {
         self.write(bytes).and_then(|()| self.finish())
     }
 
@@ -123,6 +147,10 @@ impl Output {
         };
         finished.map_err(|cause| Error::Write { file: self.name, cause })
     }
+}
+
+fn name_of(path: Option<&Path>) -> String {
+    path.map_or("standard output".to_owned(), |path| path.display().to_string())
 }
 
 fn is_file(handle: &Handle) -> bool {

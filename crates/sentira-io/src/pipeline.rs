@@ -32,7 +32,8 @@ const BAD_ROWS_KEPT: usize = 5;
 /// Gives a row its added fields.
 pub trait Annotator {
     /// Gives each added field a value. There is a text for each text column, and none for a bad row.
-    fn annotate(&mut self, texts: &[&str], fields: &mut Fields);
+    /// An error says what is wrong with the row, and ends the run.
+    fn annotate(&mut self, texts: &[&str], fields: &mut Fields) -> Result<(), String>;
 }
 
 /// How to annotate a table.
@@ -113,7 +114,7 @@ pub fn annotate<A: Annotator + Send>(
     progress: impl Fn(Progress) + Sync,
 ) -> Result<(Vec<A>, Totals), Error> {
     // Columns must be named before the first row is written.
-    if !matches!(output.format, Format::JsonLines | Format::Json) {
+    if !matches!(output.format, Format::JsonLines | Format::Json | Format::Conllu) {
         table.survey()?;
     }
     let Table { layout, records, .. } = table;
@@ -202,7 +203,7 @@ impl Run<'_> {
         render(batch, self.layout, |column| column < self.encoder.own_columns())
             .map_err(|problem| Error::file(&batch.file, problem))?;
         let (mut row, columns) = (Row::default(), self.layout.text_columns.len());
-        for record in &batch.records {
+        for (record, number) in batch.records.iter().zip(batch.rows_before + 1..) {
             let texts: &[&str] = match row.decode(self.layout, batch, record) {
                 Ok(()) if columns == 1 => &[row.text(self.layout, 0)],
                 Ok(()) => &(0..columns).map(|field| row.text(self.layout, field)).collect::<Vec<_>>(),
@@ -215,7 +216,7 @@ impl Run<'_> {
                     &[]
                 }
             };
-            let written = self.encoder.write_row(out, &row, |fields| annotator.annotate(texts, fields));
+            let written = self.encoder.write_row(out, &row, number, |fields| annotator.annotate(texts, fields));
             totals.guarded_cells +=
                 written.map_err(|problem| Error::file(&format!("{}, row {}", batch.file, record.row), problem))?;
         }

@@ -1,6 +1,6 @@
-//! Rewrites a JSON array, or fastText's lines, as JSON Lines while it is read.
+//! Rewrites a JSON array, fastText's lines or CoNLL-U as JSON Lines while it is read.
 
-use crate::{escape::write_json_bytes, records::MAX_ROW_BYTES};
+use crate::{conllu::Documents, escape::write_json_bytes, records::MAX_ROW_BYTES};
 
 const LABEL_MARK: &[u8] = b"__label__";
 
@@ -8,6 +8,7 @@ pub(crate) enum Rewriter {
     Json(JsonItems),
     /// Holds the start of a line whose end has not come.
     FastText(Vec<u8>),
+    Conllu(Documents),
 }
 
 impl Rewriter {
@@ -29,6 +30,7 @@ impl Rewriter {
                     return Err("its JSON ends before a bracket or a quote is closed; copy it again");
                 }
             }
+            Self::Conllu(documents) => documents.push(bytes, at_end, out)?,
             Self::FastText(pending) => {
                 pending.extend_from_slice(bytes);
                 let unended = memchr::memrchr2(b'\n', b'\r', bytes).map_or(pending.len(), |end| bytes.len() - end - 1);

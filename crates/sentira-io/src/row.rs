@@ -75,7 +75,7 @@ impl<'a> Row<'a> {
         record.fault.clone().map_or(Ok(()), Err)?;
         match layout.format {
             Format::Text => self.cells.push(line.into()),
-            Format::JsonLines | Format::Json => {
+            Format::JsonLines | Format::Json | Format::Conllu => {
                 json::members(line, &mut self.members)?;
                 self.json_texts.clear();
                 for &column in &layout.text_columns {

@@ -3,8 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    batch::Batch, chain::Chain, error::Error, format::Format, kind::Kind, layout::Layout, opening::Opened,
-    options::ReadOptions, row::Row,
+    batch::Batch,
+    chain::Chain,
+    columns::named_column,
+    error::Error,
+    format::Format,
+    kind::Kind,
+    layout::Layout,
+    opening::Opened,
+    options::{OtherColumn, ReadOptions},
+    row::Row,
 };
 
 /// An open table, positioned at its first row.
@@ -55,6 +63,18 @@ impl Table {
     /// The names of the text columns.
     pub fn text_columns(&self) -> Vec<String> {
         self.layout.text_names()
+    }
+
+    /// Whether it is CoNLL-U, and so has [`CONLLU_COLUMNS`](crate::CONLLU_COLUMNS).
+    pub fn is_conllu(&self) -> bool {
+        self.usual_output == Format::Conllu
+    }
+
+    /// Makes another column one of the texts, after those that there are.
+    pub fn also_read(&mut self, OtherColumn { name, flag }: &OtherColumn) -> Result<(), Error> {
+        let Layout { columns, text_columns, name: file, .. } = &mut self.layout;
+        text_columns.push(named_column(columns, name, flag).map_err(|problem| Error::file(file, problem))?);
+        Ok(())
     }
 
     /// How many rows of titles or notes stand above the header, and are left out.

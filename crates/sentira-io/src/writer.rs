@@ -112,7 +112,7 @@ impl Writer {
             Body::Sheet(writer) => writer.finish(),
         };
         let rest = rest.map_err(|problem| self.output.failure(problem))?;
-        self.output.save(&rest)
+        self.output.end_with(&rest)
     }
 }
 
@@ -127,7 +127,7 @@ pub fn save_table(output: Output, columns: Vec<String>, text: usize, rows: &[Vec
     let (mut writer, packing) = Writer::start(output, &encoder)?;
     let (mut packed, mut guarded) = (Packed::default(), 0);
     for row in &rows {
-        guarded += encoder.write_row(&mut packed.bytes, row, |_| {}).map_err(failure)?;
+        guarded += encoder.write_row(&mut packed.bytes, row, 0, |_| Ok(())).map_err(failure)?;
     }
     packing.pack(&mut packed, None, true).map_err(failure)?;
     writer.write(&packed)?;

@@ -85,6 +85,21 @@ enum Command {
         #[command(flatten)]
         speed: bench::Speed,
     },
+    /// Prints the table of docs/syntax.md for the parsers.
+    ParserAccuracy {
+        #[command(flatten)]
+        data: Data,
+        /// Choose on `dev`; `test` is for the record.
+        #[arg(long, default_value = "dev")]
+        split: Split,
+    },
+    /// Prints the table of docs/speed.md for the parsers. It needs a python3 with spaCy and en_core_web_sm.
+    ParserSpeed {
+        #[command(flatten)]
+        data: Data,
+        #[command(flatten)]
+        speed: bench::Speed,
+    },
     /// Scores a file's lines with vader-sentimental, for `speed` to time.
     #[command(hide = true)]
     Vader { file: PathBuf },
@@ -101,6 +116,8 @@ fn main() -> Result<()> {
         Command::Accuracy { data, split, model } => bench::accuracy(&Model::open(model)?, &data, split),
         Command::Speed { data, speed } => speed.run(&data, &Model::open(BUILT_IN)?),
         Command::TableSpeed { data, speed } => bench::table_speed(&speed, &data),
+        Command::ParserAccuracy { data, split } => bench::parser_accuracy(&data, split),
+        Command::ParserSpeed { data, speed } => bench::parser_speed(&speed, &data),
         Command::Vader { file } => bench::vader(&file),
     }
 }

@@ -3,13 +3,32 @@
 //! The crate's licence covers its code. Each model's card (`sentira info`) credits the sources
 //! that it was derived from, with their terms.
 
+#[allow(unused_macros)]
+macro_rules! embedded {
+    ($name:literal) => {{
+        /// Model files are read in place, which needs their sections on cache lines.
+        #[repr(C, align(64))]
+        struct Aligned<Bytes: ?Sized>(Bytes);
+
+        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!("../models/", $name)));
+        &FILE.0
+    }};
+}
+
 /// The sentiment model for English, Spanish, French, Russian and Chinese.
 #[cfg(feature = "multilingual")]
-pub static MULTILINGUAL: &[u8] = {
-    /// Model files are read in place, which needs their sections on cache lines.
-    #[repr(C, align(64))]
-    struct Aligned<Bytes: ?Sized>(Bytes);
+pub static MULTILINGUAL: &[u8] = embedded!("multilingual.sentira");
 
-    static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("../models/multilingual.sentira"));
-    &FILE.0
-};
+/// Each parser whose feature is on, with its language.
+pub static PARSERS: &[(&str, &[u8])] = &[
+    #[cfg(feature = "parser-en")]
+    ("en", embedded!("en.parser")),
+    #[cfg(feature = "parser-es")]
+    ("es", embedded!("es.parser")),
+    #[cfg(feature = "parser-fr")]
+    ("fr", embedded!("fr.parser")),
+    #[cfg(feature = "parser-ru")]
+    ("ru", embedded!("ru.parser")),
+    #[cfg(feature = "parser-zh")]
+    ("zh", embedded!("zh.parser")),
+];

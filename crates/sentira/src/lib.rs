@@ -74,6 +74,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Syntax
+//!
+//! ```
+//! use sentira::syntax::Parsing;
+//!
+//! let mut parsing = Parsing::new(sentira::parser("en".parse().unwrap()).unwrap());
+//! let sentences = parsing.parse("I didn't like the endings.");
+//! let endings = &sentences[0].words[5];
+//!
+//! assert_eq!((endings.lemma.as_str(), endings.relation.as_str(), endings.head), ("ending", "obj", Some(4)));
+//! assert!(sentences[0].to_string().contains("2-3\tdidn't"));
+//! ```
+//!
 //! # Threads and model files
 //!
 //! A [`Model`] is shared, and each thread has its own analyser. No text's result depends on another's.
@@ -95,10 +108,12 @@
 //! assert_eq!(scores, texts.map(|text| sentira::analyze(text).score()));
 //! ```
 
+mod parsers;
 mod recipes;
 
 use std::{cell::RefCell, sync::LazyLock};
 
+pub use parsers::{parser, train_parser};
 pub use recipes::{recipe, recipes};
 pub use sentira_core::{
     dataset::{Column, Dataset, Groups},
@@ -106,11 +121,12 @@ pub use sentira_core::{
     features::Language,
     labels::{LabelError, LabelOptions, LabelSet, Labels, MAX_LABELS, Scale, Target, Task},
     model::{
-        Analyzer, Card, Choice, Evidence, Model, OpenError, Prediction, Reading, Sentence, Sentiment, Source, Span,
-        Status, StrongTerm, Terms, Training, UnsupportedLanguage, Words,
+        Analyzer, Card, Choice, Evidence, Model, Prediction, Reading, Sentence, Sentiment, Source, Span, Status,
+        StrongTerm, Terms, Training, UnsupportedLanguage, Words,
     },
     recipe::{Balance, Classifier, Learner, Negation, Recipe, RecipeError, Weight, nearest},
-    storage::{FormatError, MAX_FILE_BYTES},
+    storage::{FormatError, MAX_FILE_BYTES, OpenError},
+    syntax,
     text::{Kind, MAX_TEXT_BYTES},
     train::{EntityTerm, Split, TermStatistics, TrainError, Trainer},
 };
@@ -118,8 +134,10 @@ pub use sentira_report as report;
 
 /// The built-in model. It is part of the program, and is checked on first use.
 pub fn builtin() -> &'static Model {
-    static MODEL: LazyLock<Model> =
-        LazyLock::new(|| Model::from_static(sentira_models::MULTILINGUAL).expect("the built-in model is sound"));
+    static MODEL: LazyLock<Model> = LazyLock::new(|| {
+        let model = Model::from_static(sentira_models::MULTILINGUAL).expect("the built-in model is sound");
+        model.lending(|language| parser(language).cloned())
+    });
     &MODEL
 }
 

@@ -1,12 +1,16 @@
 //! Saved models open whole, and score as they did when they were saved.
 
-use sentira::{Analyzer, FormatError, Model};
+use sentira::{
+    Analyzer, FormatError, Model,
+    syntax::{Parser, Parsing},
+};
 
 const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
-const TRAINED: [(&[u8], &str); 3] = [
+const TRAINED: [(&[u8], &str); 4] = [
     (include_bytes!("fixtures/classes-v1.sentira"), include_str!("fixtures/classes-v1.tsv")),
     (include_bytes!("fixtures/multi-label-v1.sentira"), include_str!("fixtures/multi-label-v1.tsv")),
     (include_bytes!("fixtures/regression-v1.sentira"), include_str!("fixtures/regression-v1.tsv")),
+    (include_bytes!("fixtures/dgrams-v1.sentira"), include_str!("fixtures/dgrams-v1.tsv")),
 ];
 
 /// If this fails, a change to the code has changed what users' saved models do. Never rewrite the
@@ -44,6 +48,32 @@ fn version_1_trained_models_score_as_they_did() {
             );
         }
     }
+}
+
+#[test]
+fn a_version_1_parser_parses_as_it_did() {
+    let (model, texts) = TRAINED[3];
+    let parser = Parser::read(&Model::read(model).unwrap().parsers().next().unwrap().to_bytes()[..]).unwrap();
+    let mut parsing = Parsing::new(&parser);
+    let sentences = texts.lines().skip(1).flat_map(|line| parsing.parse(line.split('\t').next().unwrap()));
+    assert_eq!(sentences.map(|own| own.to_string()).collect::<String>(), include_str!("fixtures/parser-v1.conllu"));
+}
+
+#[test]
+fn a_tampered_parser_is_refused_or_parses_without_a_panic() {
+    let (mut rng, mut opened) = (fastrand::Rng::with_seed(1), 0);
+    let saved = Model::read(TRAINED[3].0).unwrap().parsers().next().unwrap().to_bytes();
+    for case in 0..200 {
+        let mut bytes = saved.clone();
+        (0..1 << (case % 10)).for_each(|_| bytes[rng.usize(32..[900, saved.len()][case % 2])] = rng.u8(..));
+        let checksum = crc32fast::hash(&bytes[32..]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+        if let Ok(parser) = Parser::read(&bytes[..]) {
+            opened += 1;
+            assert!(Parsing::new(&parser).parse(TRAINED[3].1).iter().all(|sentence| sentence.heads().is_some()));
+        }
+    }
+    assert!(opened > 0);
 }
 
 fn every_file() -> impl Iterator<Item = &'static [u8]> + Clone {

@@ -5,6 +5,7 @@ mod bad_input;
 mod browser;
 mod commands;
 mod formats;
+mod parsing;
 mod report;
 mod saved_files;
 mod streams;

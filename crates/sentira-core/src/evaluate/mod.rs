@@ -21,8 +21,9 @@ use crate::{
     features::{Language, fingerprint},
     labels::{LabelSet, Task},
     linear::Decision,
-    model::{Analyzer, Model, UnsupportedLanguage},
+    model::{Analyzer, Model, Syntax, UnsupportedLanguage},
     storage::Key,
+    text::Trees,
 };
 
 /// One row's true labels beside its prediction.
@@ -76,7 +77,7 @@ impl Outcome {
 
 /// Scores `rows` of a data set that has the model's labels, exactly as an [`Analyzer`] does.
 pub fn predict(model: &Model, dataset: &Dataset, rows: &[usize]) -> Vec<Outcome> {
-    predict_with(|| Analyzer::new(model), dataset, rows)
+    predict_with(|| Analyzer::new(model), dataset, None, rows)
 }
 
 /// The same, with every text taken to be in `language`.
@@ -87,16 +88,19 @@ pub fn predict_in(
     rows: &[usize],
 ) -> Result<Vec<Outcome>, UnsupportedLanguage> {
     Analyzer::new(model).with_language(language)?;
-    Ok(predict_with(|| Analyzer::new(model).with_language(language).expect("it was just checked"), dataset, rows))
+    Ok(predict_with(|| Analyzer::new(model).with_language(language).expect("it was just checked"), dataset, None, rows))
 }
 
-fn predict_with<'m>(
+/// `trees` are every row's, if they are known.
+pub(crate) fn predict_with<'m>(
     analyzer: impl Fn() -> Analyzer<'m> + Sync + Send,
     dataset: &Dataset,
+    trees: Option<&[Trees]>,
     rows: &[usize],
 ) -> Vec<Outcome> {
     let outcome = |analyzer: &mut Analyzer, &row: &usize| {
-        let sentiment = analyzer.read_fields(&dataset.texts(row)).prediction().sentiment;
+        let syntax = trees.map_or(Syntax::Given(dataset.parse(row)), |trees| Syntax::Known(&trees[row]));
+        let sentiment = analyzer.read_with(&dataset.texts(row), syntax).prediction().sentiment;
         let decision =
             sentiment.map(|own| Decision { labels: own.chosen, score: own.score, confidence: own.confidence });
         Outcome::new(dataset, row, (fingerprint(analyzer.doc()), analyzer.doc().tokens().len()), decision)

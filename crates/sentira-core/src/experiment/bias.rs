@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     dataset::Dataset,
-    evaluate::{Measures, Outcome, predict},
+    evaluate::{Measures, Outcome},
     train::{Split, TrainError, Trainer},
 };
 
@@ -123,8 +123,7 @@ impl BiasSplits {
         let measure = |(index, split): (usize, Split)| {
             let Split { train, test } = trainer.split(split.train, split.test);
             let settings = trainer.validate(&train);
-            let outcomes =
-                |train: &[usize], test: &[usize]| predict(&trainer.fit_with(&settings, train), &self.dataset, test);
+            let outcomes = |train: &[usize], test: &[usize]| trainer.predict(&trainer.fit_with(&settings, train), test);
             let without = |group: usize| {
                 let only = |rows: &[usize], inside| {
                     rows.iter()

@@ -13,7 +13,7 @@ pub use domains::DomainTable;
 
 use crate::{
     dataset::Dataset,
-    evaluate::{Measures, Outcome, Overlap, Report, majority, predict, unadapted},
+    evaluate::{Measures, Outcome, Overlap, Report, majority, unadapted},
     model::Model,
     train::{Split, Trainer},
 };
@@ -47,6 +47,6 @@ impl Assessment {
 
 /// Trains on each split's one side, settings and all, and scores its other side.
 pub fn cross_validate(trainer: &Trainer, splits: &[Split]) -> Vec<Outcome> {
-    let outcomes = |split: &Split| predict(&trainer.fit(&split.train), trainer.dataset(), &split.test);
+    let outcomes = |split: &Split| trainer.predict(&trainer.fit(&split.train), &split.test);
     splits.par_iter().with_max_len(1).flat_map_iter(outcomes).collect()
 }

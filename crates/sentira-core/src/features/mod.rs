@@ -1,17 +1,26 @@
-//! From tokens to the numbers that a model reads: word ids, n-grams, and evidence of the language.
+//! From tokens to the numbers that a model reads: word ids, n-grams, d-grams, and evidence of the language.
 
 mod bag;
 mod code;
+mod dgrams;
 mod fingerprint;
+mod kinds;
 mod language;
+mod negation;
+mod parsers;
 mod terms;
 mod vocabulary;
 
 pub(crate) use bag::Bag;
 pub use code::Language;
+pub(crate) use dgrams::Dgrams;
 pub use fingerprint::fingerprint;
+pub use kinds::LONGEST_TERM;
+pub(crate) use kinds::Terms;
 pub(crate) use language::{Acceptance, LanguageEvidence, script};
 pub use language::{LANGUAGE_CLASSES, LanguageScorer, language_features};
-pub use terms::{LONGEST_TERM, Negation};
-pub(crate) use terms::{Negators, TermReader, Terms};
+pub use negation::Negation;
+pub(crate) use negation::Negators;
+pub(crate) use parsers::{Parsers, TreeReader};
+pub(crate) use terms::TermReader;
 pub use vocabulary::{Unit, Units, Vocabulary, VocabularyEntry};

@@ -1,77 +1,21 @@
-//! Word and character n-grams, as keys. Training and scoring both read them here.
+//! N-grams of words, characters, lemmas and tags, and d-grams, as keys. Training and scoring both read them here.
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
+use super::{
+    dgrams::DgramReader,
+    kinds::{LONGEST_TERM, Terms},
+    negation::{NEGATED, Negation, Negators},
+};
 use crate::{
-    storage::{Key, KeyTable},
-    text::{Doc, Kind, TextTables, spelling},
+    storage::Key,
+    text::{Doc, Kind, spelling},
 };
 
-/// The longest n-gram.
-pub const LONGEST_TERM: u8 = 8;
 /// A negator's scope ends at punctuation, or after this many words.
 const LONGEST_SCOPE: usize = 6;
-const NEGATED: Key = Key::of_number(u64::MAX);
 
-/// What a negator does to the words near it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Negation {
-    /// Nothing.
-    #[default]
-    None,
-    /// It joins each neighbour: "do not like" is "do+not" and "not+like" (Pak 2012, section 4.2.3).
-    Attach,
-    /// It marks the words after it, up to the next punctuation.
-    Scope,
-}
-
-/// A kind of term. `sizes` are the lengths of its n-grams.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Terms {
-    Words { sizes: Vec<u8>, negation: Negation, symbols: bool },
-    Characters { sizes: Vec<u8> },
-}
-
-impl Terms {
-    pub fn sizes(&self) -> &[u8] {
-        let (Self::Words { sizes, .. } | Self::Characters { sizes }) = self;
-        sizes
-    }
-
-    /// Whether the two differ only in their sizes.
-    #[inline]
-    pub fn shares_items(&self, other: &Self) -> bool {
-        let items = |terms: &Self| match *terms {
-            Self::Words { negation, symbols, .. } => Some((negation, symbols)),
-            Self::Characters { .. } => None,
-        };
-        items(self) == items(other)
-    }
-}
-
-/// The words that negate.
-#[derive(Clone)]
-pub(crate) struct Negators(KeyTable);
-
-impl Negators {
-    /// Each is folded as a text is, and its first token counts.
-    pub fn new(tables: &TextTables, words: &[String]) -> Self {
-        let (mut doc, mut keys) = (Doc::default(), Vec::new());
-        for word in words {
-            tables.tokenize(&word[..word.floor_char_boundary(100)], &mut doc);
-            keys.extend(doc.tokens().first().map(|token| (Key::new(0, doc.form(token)), 0)));
-        }
-        keys.sort();
-        keys.dedup();
-        Self(KeyTable::of(&keys))
-    }
-}
-
-/// A word or a character: what n-grams are runs of.
+/// A word or a character: what n-grams are runs of. For lemmas and tags, its "tokens" are words of the trees.
 #[derive(Clone, Copy)]
 struct Item {
     key: Key,
@@ -89,6 +33,7 @@ pub(crate) struct TermReader {
     /// The key of the n-gram that starts at each item, as n grows.
     growing: Vec<Key>,
     keys: Vec<Key>,
+    dgrams: DgramReader,
 }
 
 impl TermReader {
@@ -106,19 +51,37 @@ impl TermReader {
                 let code = letter.iter().fold(0, |code, &byte| code << 8 | u64::from(byte));
                 self.items.push(Item::new(Key::of_number(code), token, false));
             }),
-            Terms::Words { negation, symbols, .. } => {
-                self.read_words(doc, tokens, symbols);
-                match negation {
-                    Negation::None => {}
-                    Negation::Attach => self.attach(negators),
-                    Negation::Scope => self.mark_scopes(negators),
-                }
+            Terms::Words { .. } => self.read_words(doc, tokens),
+            Terms::Lemmas { .. } | Terms::Tags { .. } => self.items.extend(
+                doc.trees
+                    .within(tokens)
+                    .map(|word| Item::new(Key::new(0, terms.spelling(doc, word)), word, doc.trees.get(word).is_word)),
+            ),
+            Terms::Dgrams(ref dgrams) => {
+                self.keys.clear();
+                self.dgrams.read(dgrams, negators, &doc.trees, doc.trees.within(tokens), &mut self.keys);
+            }
+        }
+        if let Terms::Words { symbols: false, .. }
+        | Terms::Lemmas { symbols: false, .. }
+        | Terms::Tags { symbols: false, .. } = terms
+        {
+            self.items.retain(|item| item.is_word);
+        }
+        if let Terms::Words { negation, .. } | Terms::Lemmas { negation, .. } = terms {
+            match negation {
+                Negation::None => {}
+                Negation::Attach => self.attach(negators),
+                Negation::Scope => self.mark_scopes(negators),
             }
         }
     }
 
     /// The second half.
     pub fn keys(&mut self, terms: &Terms) -> &[Key] {
+        if let Terms::Dgrams(_) = terms {
+            return &self.keys;
+        }
         self.keys.clear();
         self.growing.clear();
         self.growing.extend(self.items.iter().map(|item| item.key));
@@ -135,14 +98,11 @@ impl TermReader {
         &self.keys
     }
 
-    fn read_words(&mut self, doc: &Doc, tokens: Range<usize>, symbols: bool) {
+    fn read_words(&mut self, doc: &Doc, tokens: Range<usize>) {
         self.items.extend(doc.tokens()[tokens.clone()].iter().zip(tokens).map(|(token, index)| {
             let (bytes, len) = doc.form_with_tail(token);
             Item::new(Key::of_prefix(0, bytes, len), index, !matches!(token.kind, Kind::Symbol | Kind::Emoji))
         }));
-        if !symbols {
-            self.items.retain(|item| item.is_word);
-        }
     }
 
     fn attach(&mut self, negators: &Negators) {
@@ -152,7 +112,7 @@ impl TermReader {
         // Whether the last item written is `before` by itself, and so gives way to a pair.
         let mut alone = false;
         for &item in &self.spare {
-            let negates = negators.0.get(item.key).is_some();
+            let negates = negators.has(item.key);
             match before.filter(|&(before, negated)| (negates || negated) && before.is_word && item.is_word) {
                 Some((before, _)) => {
                     self.items.truncate(self.items.len() - usize::from(alone));
@@ -174,7 +134,7 @@ impl TermReader {
         for item in &mut self.items {
             if !item.is_word {
                 reach = 0;
-            } else if negators.0.get(item.key).is_some() {
+            } else if negators.has(item.key) {
                 reach = LONGEST_SCOPE;
             } else if reach > 0 {
                 (item.key, item.negated, reach) = (item.key.then(NEGATED), true, reach - 1);
@@ -188,16 +148,33 @@ impl TermReader {
         sizes.flat_map(|size| (size..=self.items.len()).map(move |end| end - size..end))
     }
 
-    /// The tokens of each term that was just read, in the order of its keys.
-    pub fn tokens(&self, terms: &Terms) -> impl Iterator<Item = Range<usize>> {
-        self.runs(terms)
-            .map(|run| self.items[run.start].first_token as usize..self.items[run.end - 1].last_token as usize + 1)
+    /// Calls `each` with the tokens of every term that was just read, in the order of its keys.
+    pub fn for_each_place(&self, terms: &Terms, doc: &Doc, mut each: impl FnMut(&[usize])) {
+        let (mut runs, mut tokens) = (self.runs(terms), Vec::new());
+        for term in 0..self.keys.len() {
+            let items = |run: Range<usize>| {
+                self.items[run.start].first_token as usize..self.items[run.end - 1].last_token as usize + 1
+            };
+            let mut items = || runs.next().map(items).unwrap_or_default();
+            tokens.clear();
+            match terms {
+                Terms::Dgrams(_) => {
+                    tokens.extend(self.dgrams.words(&doc.trees, term).flat_map(|word| doc.trees.get(word).tokens))
+                }
+                _ if terms.needs_parse() => tokens.extend(items().flat_map(|word| doc.trees.get(word).tokens)),
+                _ => tokens.extend(items()),
+            }
+            each(&tokens);
+        }
     }
 
     /// How people would write the term with this key, if it was just read from these tokens.
     pub fn name(&self, terms: &Terms, doc: &Doc, tokens: Range<usize>, key: Key) -> Option<String> {
-        let run = self.runs(terms).nth(self.keys.iter().position(|&own| own == key)?)?;
-        let mut name = Vec::new();
+        let term = self.keys.iter().position(|&own| own == key)?;
+        if let Terms::Dgrams(dgrams) = terms {
+            return Some(self.dgrams.name(dgrams, &doc.trees, term));
+        }
+        let (run, mut name) = (self.runs(terms).nth(term)?, Vec::new());
         if let Terms::Characters { .. } = terms {
             let mut index = 0;
             characters(doc, tokens, |_, letter| {
@@ -207,12 +184,13 @@ impl TermReader {
             return Some(format!("[{}]", String::from_utf8_lossy(&name)));
         }
         for item in &self.items[run] {
-            let [first, last] = [item.first_token, item.last_token].map(|index| &doc.tokens()[index as usize]);
-            name.extend((!name.is_empty() && first.kind != Kind::Han).then_some(b' '));
+            let [first, last] = [item.first_token, item.last_token].map(|index| index as usize);
+            let is_han = !terms.needs_parse() && doc.tokens()[first].kind == Kind::Han;
+            name.extend((!name.is_empty() && !is_han).then_some(b' '));
             name.extend("¬".bytes().filter(|_| item.negated));
-            name.extend(doc.form(first));
+            name.extend(terms.spelling(doc, first));
             if item.first_token != item.last_token {
-                name.extend([b"+", doc.form(last)].concat());
+                name.extend([b"+", terms.spelling(doc, last)].concat());
             }
         }
         Some(String::from_utf8_lossy(&name).into_owned())

@@ -138,17 +138,17 @@ impl Linear {
                 let views = block.views.iter().zip(sums.chunks(line));
                 let views: Vec<_> =
                     views.map(|(view, sums)| (view.shrinkage(sums[0]), view.counting.factors())).collect();
-                for (&id, tokens) in
-                    found.iter().zip(reader.tokens(&block.terms)).filter(|&(&id, _)| (id as usize) < block.len)
-                {
+                let mut found = found.iter();
+                reader.for_each_place(&block.terms, doc, |tokens| {
+                    let Some(&id) = found.next().filter(|&&id| (id as usize) < block.len) else { return };
                     let (count, lines) = (bag.count(id), rows[id as usize * views.len() * line..].chunks(line));
                     let pull = |((shrinkage, factors), line): (&(f32, &[f32; 256]), &[f32])| {
                         f64::from(shrinkage * factors[usize::from(count)]) * along(direction, &line[1..])
                     };
                     let share =
                         views.iter().zip(lines).map(pull).sum::<f64>() / (usize::from(count) * tokens.len()) as f64;
-                    pulls[tokens].iter_mut().for_each(|pull| *pull += share);
-                }
+                    tokens.iter().for_each(|&token| pulls[token] += share);
+                });
             },
         );
     }

@@ -5,8 +5,9 @@ use super::{
     scorer::Scorer,
 };
 use crate::{
-    features::{Language, Units},
-    text::{Doc, Fields},
+    features::{Language, TreeReader, Units},
+    syntax::Sentence,
+    text::{Doc, Fields, Trees},
 };
 
 /// A model with no network needs words only to tell the language, and this many tokens tell it.
@@ -27,12 +28,24 @@ pub struct Analyzer<'m> {
     pub(super) scorer: Scorer<'m>,
     pub(super) fields: Fields,
     pub(super) units: Units,
+    /// Present if the model needs a parse.
+    trees: Option<TreeReader<'m>>,
+}
+
+/// Where a text's trees come from, if the model needs them.
+#[derive(Clone, Copy)]
+pub(crate) enum Syntax<'a> {
+    /// From these sentences, or else from the model's parsers.
+    Given(Option<&'a [Sentence]>),
+    Known(&'a Trees),
 }
 
 impl<'m> Analyzer<'m> {
     /// An analyser that identifies each text's language.
     pub fn new(model: &'m Model) -> Self {
-        Self { scorer: Scorer::new(model), fields: Fields::default(), units: Units::default() }
+        let trees =
+            model.trained.as_ref().filter(|own| own.recipe.needs_parse()).map(|own| TreeReader::new(&own.parsers));
+        Self { scorer: Scorer::new(model), fields: Fields::default(), units: Units::default(), trees }
     }
 
     /// Takes every text to be in `language`, so that none is refused. A trained model takes any.
@@ -57,13 +70,23 @@ impl<'m> Analyzer<'m> {
 
     /// Scores a text, and keeps what is needed to explain it or to score its sentences.
     pub fn read<'t>(&mut self, text: &'t str) -> Reading<'_, 'm, 't> {
-        self.read_texts(Texts::One([text]))
+        self.read_texts(Texts::One([text]), Syntax::Given(None))
     }
 
     /// The same for a text in several fields, in the order of [`Model::fields`]. A model with one
     /// field reads them all as one text.
     pub fn read_fields<'t>(&mut self, fields: &'t [&'t str]) -> Reading<'_, 'm, 't> {
-        self.read_texts(Texts::Several(fields))
+        self.read_with(fields, Syntax::Given(None))
+    }
+
+    /// The same for a text that has been parsed already. A model that needs a parse takes this one.
+    pub fn read_parsed<'t>(&mut self, fields: &'t [&'t str], sentences: &[Sentence]) -> Reading<'_, 'm, 't> {
+        self.read_with(fields, Syntax::Given(Some(sentences)))
+    }
+
+    #[inline]
+    pub(crate) fn read_with<'t>(&mut self, fields: &'t [&'t str], syntax: Syntax) -> Reading<'_, 'm, 't> {
+        self.read_texts(Texts::Several(fields), syntax)
     }
 
     /// Finds any units of the last text that scoring it did not need.
@@ -76,12 +99,22 @@ impl<'m> Analyzer<'m> {
     }
 
     #[inline]
-    fn read_texts<'t>(&mut self, texts: Texts<'t>) -> Reading<'_, 'm, 't> {
-        let Self { scorer, fields, units } = self;
+    fn read_texts<'t>(&mut self, texts: Texts<'t>, syntax: Syntax) -> Reading<'_, 'm, 't> {
+        let Self { scorer, fields, units, trees } = self;
         let model = scorer.model;
-        let fits = fields.read(&model.text, &texts, model.fields().len().max(1));
+        let mut fits = fields.read(&model.text, &texts, model.fields().len().max(1));
         let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
         model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
+        if let Some(reader) = trees {
+            let (text, doc) = (fields.whole(&texts), fields.doc());
+            let trees = match syntax {
+                Syntax::Known(trees) => Some(trees.clone()),
+                Syntax::Given(given) => {
+                    reader.read(&model.text, text, doc, given, || scorer.weigh_language(doc, units))
+                }
+            };
+            fits &= trees.map(|trees| fields.set_trees(trees)).is_some();
+        }
         let prediction = if fits && fields.doc().is_placeholder() {
             Prediction::unscored(Status::Empty)
         } else if fits {

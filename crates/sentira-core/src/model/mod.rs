@@ -8,15 +8,10 @@ mod scorer;
 mod settings;
 mod trained;
 
-use std::{
-    fmt,
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::{fmt, io::Read, path::Path, sync::Arc};
 
-pub(crate) use analyzer::LANGUAGE_TOKENS;
 pub use analyzer::{Analyzer, UnsupportedLanguage};
+pub(crate) use analyzer::{LANGUAGE_TOKENS, Syntax};
 pub use card::{Card, Choice, Source, StrongTerm, Terms, Training};
 pub use prediction::{Evidence, Prediction, Sentence, Sentiment, Span, Status};
 pub use reading::{Reading, Words};
@@ -29,19 +24,10 @@ use crate::{
     labels::Labels,
     network::Network,
     recipe::Recipe,
-    storage::{FormatError, KeyFilter, Sections},
+    storage::{FormatError, KeyFilter, OpenError, Sections, open},
+    syntax::Parser,
     text::TextTables,
 };
-
-/// A model file that could not be opened.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot open the model {}: {cause}", path.display())]
-pub struct OpenError {
-    /// The file.
-    pub path: PathBuf,
-    /// What is wrong with it.
-    pub cause: FormatError,
-}
 
 /// Everything needed to score text: a network, or linear weights that were trained on a user's rows
 /// and may draw on one. It is immutable: share one between threads, and give each thread an [`Analyzer`].
@@ -57,6 +43,8 @@ pub struct Model {
     /// The fingerprints of the texts that the network was trained on.
     pub(crate) network_texts: Option<KeyFilter>,
     pub(crate) trained: Option<Trained>,
+    /// The parsers that it lends to models that are trained from it.
+    lender: fn(Language) -> Option<Arc<Parser>>,
 }
 
 impl Model {
@@ -70,7 +58,18 @@ impl Model {
         network: Network,
     ) -> Self {
         let (labels, network, network_texts) = (Labels::polarities(), Some(network), None);
-        Self { card, labels, settings, text, vocabulary, languages, network, network_texts, trained: None }
+        Self {
+            card,
+            labels,
+            settings,
+            text,
+            vocabulary,
+            languages,
+            network,
+            network_texts,
+            trained: None,
+            lender: |_| None,
+        }
     }
 
     /// Gives its network the [`fingerprint`](crate::features::fingerprint)s of the texts that it was trained on.
@@ -78,10 +77,24 @@ impl Model {
         Self { network_texts: Some(texts), ..self }
     }
 
+    /// Gives it the parsers that a recipe may need, when it is trained from. They are not saved with it.
+    pub fn lending(self, parsers: fn(Language) -> Option<Arc<Parser>>) -> Self {
+        Self { lender: parsers, ..self }
+    }
+
+    pub(crate) fn parser(&self, language: Language) -> Option<Arc<Parser>> {
+        (self.lender)(language)
+    }
+
+    /// The parsers inside a trained model. One whose recipe [needs a parse](Recipe::needs_parse) but
+    /// that has none scores only texts that come with theirs.
+    pub fn parsers(&self) -> impl Iterator<Item = &Parser> {
+        self.trained.iter().flat_map(|trained| &trained.parsers.0).map(|(_, parser)| &**parser)
+    }
+
     /// Opens and checks a model file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
-        let opened = File::open(&path).map_err(FormatError::from).and_then(Self::read);
-        opened.map_err(|cause| OpenError { path: path.as_ref().to_owned(), cause })
+        open(path.as_ref(), Self::read)
     }
 
     /// Reads and checks a model file's bytes.
@@ -95,6 +108,9 @@ impl Model {
     }
 
     fn load(sections: &Sections) -> Result<Self, FormatError> {
+        if sections.has("parser") {
+            return Err(FormatError::Parser);
+        }
         let (text, languages) = (TextTables::load(sections)?, LanguageScorer::load(sections)?);
         let labels = if sections.has("labels") { sections.json("labels")? } else { Labels::polarities() };
         let trained = sections.has("labels").then(|| Trained::load(sections, &text, &labels)).transpose()?;
@@ -114,6 +130,7 @@ impl Model {
             languages,
             network,
             trained,
+            lender: |_| None,
         })
     }
 

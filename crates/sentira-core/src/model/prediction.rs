@@ -87,7 +87,7 @@ pub enum Status {
     Empty,
     /// It is in a language that the model does not know.
     UnsupportedLanguage,
-    /// It could not be read, or is longer than [`MAX_TEXT_BYTES`](crate::text::MAX_TEXT_BYTES).
+    /// It could not be read, lacks the parse that its model cannot make, or is longer than [`MAX_TEXT_BYTES`](crate::text::MAX_TEXT_BYTES).
     BadRow,
 }
 

@@ -52,7 +52,7 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
     /// to the confidence instead, or with several labels to the probability of the likeliest.
     pub fn evidence(&mut self) -> Vec<Evidence<'t>> {
         let Some(sentiment) = self.prediction.sentiment else { return Vec::new() };
-        let Analyzer { scorer, fields, units } = self.analyzer.with_all_units();
+        let Analyzer { scorer, fields, units, .. } = self.analyzer.with_all_units();
         if std::mem::take(&mut self.moved_on) {
             scorer.decide(fields.doc(), units, fields.tokens(), self.prediction.language);
         }
@@ -83,7 +83,7 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
             return Vec::new();
         }
         self.moved_on = true;
-        let Analyzer { scorer, fields, units } = self.analyzer.with_all_units();
+        let Analyzer { scorer, fields, units, .. } = self.analyzer.with_all_units();
         let (mut spans, mut sentences) = (Spans::new(self.texts, fields), Vec::new());
         for_each_sentence(scorer.model, fields, units, |tokens, units, within| {
             sentences
@@ -96,7 +96,7 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
     pub fn for_each_passage(&mut self, mut each: impl FnMut(Sentiment<'m>, Words)) {
         let Some(whole) = self.prediction.sentiment else { return };
         self.moved_on = true;
-        let Analyzer { scorer, fields, units } = self.analyzer.with_all_units();
+        let Analyzer { scorer, fields, units, .. } = self.analyzer.with_all_units();
         let (model, count) = (scorer.model, units.len());
         for_each_sentence(model, fields, units, |_, units, within| {
             let mut own = || scorer.decide(fields.doc(), units, within, self.prediction.language);

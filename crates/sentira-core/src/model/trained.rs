@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    features::{Acceptance, Negators},
+    features::{Acceptance, Negators, Parsers},
     labels::Labels,
     linear::{Decoder, Linear},
     recipe::Recipe,
@@ -17,6 +17,7 @@ pub(crate) struct Trained {
     pub linear: Linear,
     /// The fingerprints of those rows.
     pub texts: KeyFilter,
+    pub parsers: Parsers,
 }
 
 /// What goes into the weights, and what is made of their outputs.
@@ -37,13 +38,14 @@ impl Trained {
         let linear =
             Linear::load(sections, Negators::new(text, &recipe.negators), head.fields.len(), labels.outputs())?;
         let texts = KeyFilter::load(sections, "trained.texts")?.ok_or(FormatError::Damaged("trained.texts"))?;
-        Ok(Self { recipe, head, linear, texts })
+        Ok(Self { recipe, head, linear, texts, parsers: Parsers::load(sections)? })
     }
 
     pub fn store(&self, sections: &mut Sections) {
         sections.set_json("trained.recipe", &self.recipe);
         sections.set_json("trained.head", &self.head);
         self.linear.store(sections);
+        self.parsers.store(sections);
         self.texts.store(sections, "trained.texts");
     }
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::features::{LONGEST_TERM, Negation, Terms};
+use crate::features::{Dgrams, LONGEST_TERM, Negation, Terms};
 
 /// One linear classifier: its features, their weights and its learner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,7 +10,22 @@ pub struct Classifier {
     pub words: Vec<u8>,
     /// The lengths of its character n-grams.
     pub characters: Vec<u8>,
-    /// What a negator does to the words near it.
+    /// The lengths of its n-grams of lemmas.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lemmas: Vec<u8>,
+    /// The lengths of its n-grams of parts of speech.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<u8>,
+    /// How many wildcards its d-grams have: `[1]` for the thesis's d-grams, and `[0, 1, 2]` for its xd-grams.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dgrams: Vec<u8>,
+    /// The same for d-grams of lemmas.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lemma_dgrams: Vec<u8>,
+    /// The relations that make no d-grams, such as `det` and `nmod:poss`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub prune: Vec<String>,
+    /// What a negator does to the words near it. In d-grams, either way fuses it with its head.
     pub negation: Negation,
     /// Whether punctuation and emoji are words.
     pub symbols: bool,
@@ -78,6 +93,11 @@ impl Default for Classifier {
         Self {
             words: Vec::new(),
             characters: Vec::new(),
+            lemmas: Vec::new(),
+            tags: Vec::new(),
+            dgrams: Vec::new(),
+            lemma_dgrams: Vec::new(),
+            prune: Vec::new(),
             negation: Negation::None,
             symbols: true,
             builtin: false,
@@ -99,10 +119,20 @@ impl Default for Classifier {
 impl Classifier {
     /// The kinds of term that it reads.
     pub(crate) fn terms(&self) -> impl Iterator<Item = Terms> {
-        let words = Terms::Words { sizes: self.words.clone(), negation: self.negation, symbols: self.symbols };
-        [words, Terms::Characters { sizes: self.characters.clone() }]
-            .into_iter()
-            .filter(|terms| !terms.sizes().is_empty())
+        let (negation, symbols) = (self.negation, self.symbols);
+        let dgrams = |wildcards: &[u8], of_lemmas| {
+            let (fuses_negation, pruned) = (negation != Negation::None, self.prune.clone());
+            Terms::Dgrams(Dgrams { wildcards: wildcards.into(), of_lemmas, fuses_negation, symbols, pruned })
+        };
+        let all = [
+            Terms::Words { sizes: self.words.clone(), negation, symbols },
+            Terms::Characters { sizes: self.characters.clone() },
+            Terms::Lemmas { sizes: self.lemmas.clone(), negation, symbols },
+            Terms::Tags { sizes: self.tags.clone(), symbols },
+            dgrams(&self.dgrams, false),
+            dgrams(&self.lemma_dgrams, true),
+        ];
+        all.into_iter().filter(|terms| !terms.sizes().is_empty())
     }
 
     /// Whether it needs to know each row's entity.
@@ -117,8 +147,11 @@ impl Classifier {
             _ if self.terms().next().is_none() && !self.builtin => {
                 "it has no features; set words, such as [1, 2]".into()
             }
-            _ if !self.words.iter().chain(&self.characters).all(is_size) => {
-                format!("the lengths in words and characters must be from 1 to {LONGEST_TERM}")
+            _ if ![&self.words, &self.characters, &self.lemmas, &self.tags].into_iter().flatten().all(is_size) => {
+                format!("the lengths in words, characters, lemmas and tags must be from 1 to {LONGEST_TERM}")
+            }
+            _ if self.dgrams.iter().chain(&self.lemma_dgrams).any(|&wildcards| wildcards > 2) => {
+                "dgrams lists how many wildcards they have, from 0 to 2; write [1], or [0, 1, 2] for xd-grams".into()
             }
             _ if !(1..=16).contains(&self.cost.len()) || !self.cost.iter().all(|cost| (1e-6..=1e6).contains(cost)) => {
                 "cost must be 1 to 16 numbers, each from 0.000001 to 1000000".into()

@@ -33,6 +33,10 @@ pub struct Recipe {
     pub language: Option<Language>,
     /// The words that negate. The default covers the five built-in languages.
     pub negators: Vec<String>,
+    /// For features that need a parse: a parser's file, or a built-in one's language. By default, the
+    /// built-in ones of the rows' languages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parser: Option<String>,
     /// Decides the folds and the order in which rows are visited.
     pub seed: u64,
     /// One classifier, or several that are blended with weights that validation chooses.
@@ -70,6 +74,7 @@ impl Default for Recipe {
             balance: Balance::None,
             language: None,
             negators: include_str!("negators.txt").split_whitespace().map(str::to_owned).collect(),
+            parser: None,
             seed: 0,
             classifiers: Vec::new(),
         }
@@ -87,6 +92,11 @@ impl Recipe {
     /// Whether it draws on the built-in model's knowledge.
     pub fn uses_builtin(&self) -> bool {
         self.classifiers.iter().any(|classifier| classifier.builtin)
+    }
+
+    /// Whether it has lemmas, tags or d-grams.
+    pub fn needs_parse(&self) -> bool {
+        self.classifiers.iter().flat_map(Classifier::terms).any(|terms| terms.needs_parse())
     }
 
     /// What it says of the labels.
@@ -134,7 +144,8 @@ fn with_suggestion(message: &str) -> String {
     let known: Vec<_> = quoted.collect();
     let is_key = message.starts_with("unknown field");
     let kind = if is_key { "key" } else { "value" };
-    let is_classifier_key = toml::Table::try_from(Classifier::default()).is_ok_and(|keys| keys.contains_key(wrong));
+    let is_classifier_key = toml::Table::try_from(Classifier::default()).is_ok_and(|keys| keys.contains_key(wrong))
+        || ["lemmas", "tags", "dgrams", "lemma_dgrams", "prune", "max_tokens"].contains(&wrong);
     match nearest(wrong, known.iter().copied()) {
         _ if is_key && is_classifier_key => format!("the key `{wrong}` belongs under a [[classifier]] line"),
         Some(nearest) => format!("unknown {kind} `{wrong}`; did you mean `{nearest}`?"),

@@ -17,6 +17,12 @@ impl<T: Pod> Array<T> {
         Some(Self { bytes, item: PhantomData })
     }
 
+    /// Some of its items; `None` if it has too few.
+    pub fn part(&self, items: std::ops::Range<usize>) -> Option<Self> {
+        self.get(items.clone())?;
+        Self::from_bytes(self.bytes.slice(items.start * size_of::<T>()..items.end * size_of::<T>()))
+    }
+
     pub(super) fn bytes(&self) -> Bytes {
         self.bytes.clone()
     }

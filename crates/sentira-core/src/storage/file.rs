@@ -2,7 +2,9 @@
 
 use std::{
     collections::BTreeMap,
+    fs::File,
     io::{self, Read},
+    path::{Path, PathBuf},
 };
 
 use bytemuck::{Pod, Zeroable};
@@ -29,6 +31,12 @@ pub enum FormatError {
     /// It is some other kind of file.
     #[error("it is not a Sentira model; check the path")]
     Foreign,
+    /// It is a model of sentiment, where a parser is wanted.
+    #[error("it is a model of sentiment, and no parser; name a file that `sentira train-parser` made")]
+    NoParser,
+    /// It is a parser, where a model of sentiment is wanted.
+    #[error("it is a parser, and no model of sentiment; give it to --parser")]
+    Parser,
     /// A later release wrote it.
     #[error("it has format version {0}, and this release reads up to {FORMAT_VERSION}; upgrade Sentira")]
     Newer(u32),
@@ -38,6 +46,24 @@ pub enum FormatError {
     /// The named part is wrong.
     #[error("it is damaged (bad {0}); copy it again")]
     Damaged(&'static str),
+}
+
+/// A model file that could not be opened.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open the model {}: {cause}", path.display())]
+pub struct OpenError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: FormatError,
+}
+
+/// Opens a file, and reads it with `read`.
+pub(crate) fn open<T>(path: &Path, read: impl FnOnce(File) -> Result<T, FormatError>) -> Result<T, OpenError> {
+    File::open(path)
+        .map_err(FormatError::from)
+        .and_then(read)
+        .map_err(|cause| OpenError { path: path.to_owned(), cause })
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -158,6 +184,11 @@ impl Sections {
     pub fn array<T: Pod>(&self, name: &'static str) -> Result<Array<T>, FormatError> {
         let bytes = self.0.get(&padded(name)).filter(|bytes| !bytes.is_empty());
         bytes.cloned().and_then(Array::from_bytes).ok_or(FormatError::Damaged(name))
+    }
+
+    /// A section that is a whole file.
+    pub fn nested(&self, name: &'static str) -> Result<Self, FormatError> {
+        Self::parse(&self.array::<u8>(name)?.bytes())
     }
 
     /// A section as a key table.

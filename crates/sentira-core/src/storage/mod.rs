@@ -6,6 +6,7 @@ mod filter;
 mod keys;
 
 pub use array::Array;
-pub use file::{FORMAT_VERSION, FormatError, MAX_FILE_BYTES, Sections};
+pub(crate) use file::open;
+pub use file::{FORMAT_VERSION, FormatError, MAX_FILE_BYTES, OpenError, Sections};
 pub use filter::KeyFilter;
 pub use keys::{Key, KeyTable, KeyTableBuilder};

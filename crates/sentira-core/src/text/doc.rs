@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{class, fold::Normal};
+use super::{class, fold::Normal, trees::Trees};
 
 /// The longest text that is analysed: 64 MiB.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -44,6 +44,8 @@ pub struct Doc {
     pub(super) normal: Normal,
     pub(super) tokens: Vec<Token>,
     pub(super) rewritten: Vec<u8>,
+    /// Empty until it is parsed.
+    pub(crate) trees: Trees,
 }
 
 impl Doc {

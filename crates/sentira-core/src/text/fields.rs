@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Doc, MAX_TEXT_BYTES, TextTables};
+use super::{Doc, MAX_TEXT_BYTES, TextTables, Trees};
 
 /// The fields of one row, tokenised as the lines of one text.
 #[derive(Default)]
@@ -54,6 +54,18 @@ impl Fields {
         &self.doc
     }
 
+    /// The text that the tokens are of, given the fields that were read.
+    pub(crate) fn whole<'a>(&'a self, texts: &[&'a str]) -> &'a str {
+        match texts {
+            [text] if text.len() <= MAX_TEXT_BYTES => text,
+            _ => &self.joined,
+        }
+    }
+
+    pub(crate) fn set_trees(&mut self, trees: Trees) {
+        self.doc.trees = trees;
+    }
+
     /// The tokens of each field.
     #[inline]
     pub fn tokens(&self) -> &[Range<usize>] {
@@ -62,7 +74,7 @@ impl Fields {
 
     /// Which of `texts` a non-empty run of tokens starts in, and the bytes of it that they cover.
     pub fn span(&self, texts: &[&str], tokens: Range<usize>) -> (usize, Range<usize>) {
-        let bytes = self.doc.span(if let [text] = texts { text } else { &self.joined }, tokens);
+        let bytes = self.doc.span(self.whole(texts), tokens);
         let index = self.offsets.partition_point(|&offset| offset <= bytes.start) - 1;
         (index, bytes.start - self.offsets[index]..texts[index].len().min(bytes.end - self.offsets[index]))
     }

@@ -15,10 +15,12 @@ mod sentences;
 pub mod spelling;
 mod tables;
 mod tokenizer;
+mod trees;
 
 pub use doc::{Doc, Kind, MAX_TEXT_BYTES, Token};
 pub use fields::Fields;
 pub use tables::{Folding, Pattern, TextTables, TextTablesBuilder};
+pub(crate) use trees::{Branch, Trees};
 
 impl TextTables {
     /// Tokenises `text` into `doc`, reusing its memory.
@@ -27,6 +29,7 @@ impl TextTables {
     /// If the text is longer than [`MAX_TEXT_BYTES`].
     pub fn tokenize(&self, text: &str, doc: &mut Doc) {
         assert!(text.len() <= MAX_TEXT_BYTES, "the text is too long to tokenise");
+        doc.trees.clear();
         fold::fold(self, text, &mut doc.normal);
         tokenizer::tokenize(self, doc);
     }

@@ -33,7 +33,7 @@ struct Tokenizer<'a> {
 }
 
 pub(super) fn tokenize(tables: &TextTables, doc: &mut Doc) {
-    let Doc { normal: text, tokens, rewritten } = doc;
+    let Doc { normal: text, tokens, rewritten, .. } = doc;
     tokens.clear();
     rewritten.clear();
     let mut tokenizer = Tokenizer {

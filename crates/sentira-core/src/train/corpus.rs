@@ -1,6 +1,8 @@
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use super::matrix::Matrix;
+use super::{matrix::Matrix, parses::Parses};
 use crate::{
     dataset::Dataset,
     features::{LanguageEvidence, Negators, Terms, Units, fingerprint, script},
@@ -17,6 +19,7 @@ pub(crate) struct Corpus<'a> {
     pub dataset: &'a Dataset,
     pub rows: Vec<RowFacts>,
     pub matrices: Vec<Matrix>,
+    pub parses: Option<Arc<Parses>>,
     /// For each row, the base network's summary of each field; empty if the recipe uses none.
     summaries: Vec<[f32; SUMMARY]>,
 }
@@ -59,7 +62,7 @@ impl<'a> Corpus<'a> {
                 }
             },
         );
-        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), summaries }
+        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), parses: None, summaries }
     }
 
     /// Reads each kind of term that the recipe uses, in each field.
@@ -79,9 +82,23 @@ impl<'a> Corpus<'a> {
         let blocks: Vec<_> =
             (0..dataset.fields.len()).flat_map(|field| wanted.iter().map(move |wanted| (field, wanted))).collect();
         let matrix = |(field, (terms, min_rows)): (usize, &(Terms, u32))| {
-            Matrix::new(tables, &negators, dataset, (field, terms.clone()), *min_rows)
+            Matrix::new(
+                |row, fields| self.read_row(row, terms, fields),
+                self.rows.len(),
+                &negators,
+                (field, terms.clone()),
+                *min_rows,
+            )
         };
         self.matrices = blocks.into_par_iter().with_max_len(1).map(matrix).collect();
+    }
+
+    /// Tokenises a row, and gives it its trees if these terms need them.
+    fn read_row(&self, row: usize, terms: &Terms, fields: &mut Fields) {
+        fields.read(&self.base.text, &self.dataset.texts(row), self.dataset.fields.len());
+        if let Some(parses) = self.parses.as_ref().filter(|_| terms.needs_parse()) {
+            fields.set_trees(parses.rows[row].clone());
+        }
     }
 
     /// A row's summaries, end to end.
@@ -95,8 +112,12 @@ impl<'a> Corpus<'a> {
     pub fn names(&self, negators: &Negators, terms: &[(usize, u32)]) -> Vec<String> {
         let names_in = |(index, matrix): (usize, &Matrix)| {
             let ids: Vec<_> = terms.iter().filter(|term| term.0 == index).map(|term| term.1).collect();
-            if ids.is_empty() { Vec::new() } else { matrix.names(&self.base.text, negators, self.dataset, &ids) }
-                .into_iter()
+            if ids.is_empty() {
+                Vec::new()
+            } else {
+                matrix.names(|row, fields| self.read_row(row, &matrix.terms, fields), negators, &ids)
+            }
+            .into_iter()
         };
         let mut names: Vec<_> = self.matrices.iter().enumerate().map(names_in).collect();
         terms.iter().filter_map(|&(matrix, _)| names[matrix].next()).collect()

@@ -4,10 +4,9 @@
 use std::cmp::Reverse;
 
 use crate::{
-    dataset::Dataset,
     features::{Bag, Negators, TermReader, Terms},
     storage::Key,
-    text::{Fields, TextTables},
+    text::Fields,
 };
 
 /// One kind of term in one field.
@@ -24,17 +23,17 @@ pub(crate) struct Matrix {
 impl Matrix {
     /// Terms in fewer than `min_rows` of all the rows can reach that in no fold, and are left out.
     pub fn new(
-        tables: &TextTables,
+        read_row: impl Fn(usize, &mut Fields),
+        rows: usize,
         negators: &Negators,
-        dataset: &Dataset,
         (field, terms): (usize, Terms),
         min_rows: u32,
     ) -> Self {
         let (mut fields, mut reader, mut bag) = (Fields::default(), TermReader::default(), Bag::default());
         let (mut dictionary, mut found) = (Dictionary::default(), Vec::new());
         let (mut starts, mut ids, mut counts) = (vec![0], Vec::new(), Vec::new());
-        for row in 0..dataset.targets.len() {
-            fields.read(tables, &dataset.texts(row), dataset.fields.len());
+        for row in 0..rows {
+            read_row(row, &mut fields);
             dictionary.number(reader.read(&terms, negators, fields.doc(), fields.tokens()[field].clone()), &mut found);
             bag.fill(&found, dictionary.keys.len());
             ids.extend(bag.iter().map(|(id, _)| id));
@@ -78,14 +77,14 @@ impl Matrix {
     }
 
     /// Each of these terms as people would write it, from the first row that has it.
-    pub fn names(&self, tables: &TextTables, negators: &Negators, dataset: &Dataset, ids: &[u32]) -> Vec<String> {
+    pub fn names(&self, read_row: impl Fn(usize, &mut Fields), negators: &Negators, ids: &[u32]) -> Vec<String> {
         let mut first_rows = vec![0; self.keys.len()];
-        for row in (0..dataset.targets.len()).rev() {
+        for row in (0..self.starts.len() - 1).rev() {
             self.row(row).for_each(|(id, _)| first_rows[id as usize] = row as u32);
         }
         let (mut fields, mut reader) = (Fields::default(), TermReader::default());
         let name = |&id: &u32| {
-            fields.read(tables, &dataset.texts(first_rows[id as usize] as usize), dataset.fields.len());
+            read_row(first_rows[id as usize] as usize, &mut fields);
             let tokens = fields.tokens()[self.field].clone();
             reader.read(&self.terms, negators, fields.doc(), tokens.clone());
             reader.name(&self.terms, fields.doc(), tokens, self.keys[id as usize]).expect("the row has the term")

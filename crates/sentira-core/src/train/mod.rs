@@ -16,6 +16,7 @@ mod loss;
 mod matrix;
 mod mix;
 mod opinions;
+mod parses;
 mod selection;
 mod solver;
 mod spread;
@@ -33,9 +34,9 @@ pub use suit::TrainError;
 
 use crate::{
     dataset::Dataset,
-    evaluate::Outcome,
+    evaluate::{Outcome, predict_with},
     features::Negators,
-    model::{Card, Choice, Head, Model, Trained, Training},
+    model::{Analyzer, Card, Choice, Head, Model, Trained, Training},
     recipe::{Classifier, Recipe},
     storage::KeyFilter,
 };
@@ -43,6 +44,7 @@ use corpus::Corpus;
 use export::Folded;
 use fitted::Fitted;
 use folds::Folds;
+use parses::Parses;
 use selection::{Held, Selection, is_fixed};
 
 /// Folds are held out until this many rows have been, for choosing settings...
@@ -63,10 +65,31 @@ impl<'a> Trainer<'a> {
     /// Reads the features. `base` is a built-in model: it lends its tokeniser and its language
     /// identification, and its knowledge if the recipe asks for that.
     pub fn new(base: &'a Model, dataset: &'a Dataset, recipe: &Recipe) -> Result<Self, TrainError> {
+        Self::with_parses(base, dataset, recipe, None)
+    }
+
+    /// A trainer of another recipe, on the same texts with these labels. They are not parsed again.
+    pub fn with_recipe(&self, dataset: &'a Dataset, recipe: &Recipe) -> Result<Self, TrainError> {
+        let own = self.dataset();
+        let has_same_texts = own.fields == dataset.fields && own.parses == dataset.parses;
+        let parses = self.corpus.parses.clone().filter(|parses| has_same_texts && parses.source == recipe.parser);
+        Self::with_parses(self.corpus.base, dataset, recipe, parses)
+    }
+
+    fn with_parses(
+        base: &'a Model,
+        dataset: &'a Dataset,
+        recipe: &Recipe,
+        parses: Option<Arc<Parses>>,
+    ) -> Result<Self, TrainError> {
         suit::check_base(base)?;
         let mut corpus = Corpus::new(base, dataset, recipe.uses_builtin());
         suit::check_rows(&corpus)?;
         let recipe = suit::suit(&corpus, recipe.clone())?;
+        corpus.parses = match parses {
+            None if recipe.needs_parse() => Some(Parses::new(&corpus, &recipe)?.into()),
+            known => known,
+        };
         corpus.read_terms(&recipe);
         let trainer = Self { corpus: Arc::new(corpus), recipe };
         // Different texts can always be split, but entities may share all theirs.
@@ -106,6 +129,12 @@ impl<'a> Trainer<'a> {
     /// Trains on some rows with settings that have been chosen.
     pub(crate) fn fit_with(&self, selection: &Selection, rows: &[usize]) -> Model {
         self.finish(selection, rows, false)
+    }
+
+    /// Scores some of its rows with a model that it has trained.
+    pub fn predict(&self, model: &Model, rows: &[usize]) -> Vec<Outcome> {
+        let trees = self.corpus.parses.as_ref().map(|parses| &parses.rows[..]);
+        predict_with(|| Analyzer::new(model), self.dataset(), trees, rows)
     }
 
     /// The same features under other weights. `change` must leave the features as they are.
@@ -210,9 +239,16 @@ impl<'a> Trainer<'a> {
             },
             linear: folded.into_linear(corpus, negators),
             texts: KeyFilter::new(read.iter().map(|&row| corpus.rows[row].fingerprint), 6 * read.len() + 4096),
+            parsers: corpus
+                .parses
+                .as_ref()
+                .filter(|_| recipe.needs_parse())
+                .map(|parses| parses.parsers.clone())
+                .unwrap_or_default(),
             recipe,
         };
-        let mut model = Model { card, labels: dataset.labels.clone(), trained: Some(trained), ..base.clone() };
+        let mut model = base.clone();
+        (model.card, model.labels, model.trained) = (card, dataset.labels.clone(), Some(trained));
         if !uses_builtin {
             (model.network, model.network_texts) = (None, None);
         }

@@ -64,7 +64,9 @@ pub fn table_speed(speed: &Speed, data: &Data) -> Result<()> {
 fn convert(from: &Path, to: &Path) -> Result<()> {
     struct Nothing;
     impl Annotator for Nothing {
-        fn annotate(&mut self, _: &[&str], _: &mut Fields) {}
+        fn annotate(&mut self, _: &[&str], _: &mut Fields) -> Result<(), String> {
+            Ok(())
+        }
     }
     let table = Table::open(Some(from), &ReadOptions::default())?;
     let output = Output::create(Some(to), None, &table)?;

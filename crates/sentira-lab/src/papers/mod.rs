@@ -1,6 +1,7 @@
 //! Measures the papers' tables, and writes each between its markers in a page.
 
 mod bias;
+mod dgrams;
 mod romip;
 
 use std::{collections::BTreeMap, fmt::Display, fs, path::Path};
@@ -17,7 +18,9 @@ type Published = BTreeMap<String, Vec<Vec<f64>>>;
 pub fn write(data: &Data, path: &Path) -> Result<()> {
     let mut page = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
     let published: Published = toml::from_str(include_str!("pak-2012.toml"))?;
-    for (name, table) in [bias::tables(data, &published)?, romip::tables(data, &published)?].concat() {
+    for (name, table) in
+        [dgrams::tables(data, &published)?, bias::tables(data, &published)?, romip::tables(data, &published)?].concat()
+    {
         page = filled(&page, name, &table)
             .with_context(|| format!("{} has no markers for table {name}", path.display()))?;
     }

@@ -24,6 +24,7 @@ pub fn tables(data: &Data, published: &Published) -> Result<Tables> {
     let balanced = measure(&rows, "ngram-binary-balanced", 1)?;
     let with_fields = measure(&rows, "ngram-binary-balanced", 3)?;
     let delta = measure(&rows, "ngram-delta-balanced", 3)?;
+    let [dgrams, delta_dgrams] = ["dgram-binary-balanced", "dgram-delta-balanced"].map(|name| measure(&rows, name, 3));
 
     let names = || SETS.iter().map(|(domain, _)| *domain).chain(["combined"]);
     let lines = names().zip(&plain.cells).zip(&published["10.4"]);
@@ -53,7 +54,12 @@ pub fn tables(data: &Data, published: &Published) -> Result<Tables> {
             "10.6",
             alone_and_combined(
                 "10.6",
-                &[("`ngram-binary-balanced`", &with_fields), ("`ngram-delta-balanced`", &delta)],
+                &[
+                    ("`ngram-binary-balanced`", &with_fields),
+                    ("`ngram-delta-balanced`", &delta),
+                    ("`dgram-binary-balanced`", &dgrams?),
+                    ("`dgram-delta-balanced`", &delta_dgrams?),
+                ],
             ),
         ),
     ])

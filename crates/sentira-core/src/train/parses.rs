@@ -1,0 +1,60 @@
+//! Chooses a data set's parsers, and parses each of its rows once.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use rayon::prelude::*;
+
+use super::{TrainError, corpus::Corpus};
+use crate::{
+    features::{LANGUAGE_CLASSES, Language, Parsers, TreeReader},
+    recipe::Recipe,
+    syntax::Parser,
+    text::{Fields, Trees},
+};
+
+/// A model holds the parser of a language that one row in this many has.
+const RAREST_LANGUAGE: usize = 50;
+
+pub(crate) struct Parses {
+    /// What the recipe named.
+    pub source: Option<String>,
+    pub parsers: Parsers,
+    pub rows: Vec<Trees>,
+}
+
+impl Parses {
+    pub fn new(corpus: &Corpus, recipe: &Recipe) -> Result<Self, TrainError> {
+        let Corpus { base, dataset, .. } = corpus;
+        let parsers = Parsers(match &recipe.parser {
+            Some(name) => vec![(0, named(corpus, name)?)],
+            None => built_in(corpus),
+        });
+        let parse = |(fields, reader): &mut (Fields, TreeReader), row: usize| {
+            let texts = dataset.texts(row);
+            fields.read(&base.text, &texts, texts.len());
+            reader
+                .read(&base.text, fields.whole(&texts), fields.doc(), dataset.parse(row), || corpus.rows[row].language)
+        };
+        let memory = || (Fields::default(), TreeReader::new(&parsers));
+        let rows: Option<_> = (0..corpus.rows.len()).into_par_iter().with_min_len(32).map_init(memory, parse).collect();
+        let problem = "the recipe needs a parse, and no built-in parser knows the rows' language; make one with `sentira train-parser`, and name it with --parser";
+        Ok(Self { source: recipe.parser.clone(), rows: rows.ok_or(TrainError(problem.to_owned()))?, parsers })
+    }
+}
+
+/// A built-in parser's language, or a file.
+fn named(corpus: &Corpus, name: &str) -> Result<Arc<Parser>, TrainError> {
+    let built_in = name.parse::<Language>().ok().and_then(|language| corpus.base.parser(language));
+    built_in.map_or_else(|| Parser::open(name).map(Arc::new).map_err(|error| TrainError(error.to_string())), Ok)
+}
+
+/// Those of the rows' languages, the commonest first; none if that has none.
+fn built_in(corpus: &Corpus) -> Vec<(usize, Arc<Parser>)> {
+    let mut counts: [(usize, usize); LANGUAGE_CLASSES] = std::array::from_fn(|class| (class, 0));
+    corpus.rows.iter().filter_map(|row| row.language?.best(|_| true)).for_each(|class| counts[class].1 += 1);
+    counts.sort_by_key(|&(_, rows)| Reverse(rows));
+    let parser =
+        |&(class, _): &(usize, usize)| Some((class, corpus.base.parser(*corpus.base.settings.languages.get(class)?)?));
+    let usual = counts[1..].iter().filter(|&&(_, rows)| rows * RAREST_LANGUAGE >= corpus.rows.len());
+    parser(&counts[0]).map_or_else(Vec::new, |main| [main].into_iter().chain(usual.filter_map(parser)).collect())
+}
