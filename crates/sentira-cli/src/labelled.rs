@@ -54,7 +54,8 @@ impl Source<'_> {
         let (names, title_rows) = (self.table.text_columns(), self.table.title_rows());
         let columns = [self.others.clone(), parsed.columns(&self.table)].concat();
         let mut loaded = self.table.load(&columns, input.keep_going)?;
-        let parses = all_sentences(&loaded.others.split_off(self.others.len())).with_context(|| input.name())?;
+        let parses = all_sentences(&loaded, self.others.len())?;
+        loaded.others.truncate(self.others.len());
         let fields = names.into_iter().zip(loaded.texts).map(|(name, cells)| Column { name, cells }).collect();
         let mut others = loaded.others.into_iter();
         let labels = others.next().unwrap_or_default();

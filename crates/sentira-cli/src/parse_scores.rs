@@ -15,7 +15,8 @@ pub fn print(parser: &Parser, treebank: &[Sentence], as_json: bool) -> Result<()
     let line = |name: &str, own: ParseScores| {
         row(
             name,
-            [own.sentences, own.tokens, own.words, own.upos, own.features, own.lemmas, own.uas, own.las].map(percent),
+            [own.sentences, own.tokens, own.words, own.upos, own.features, own.lemmas, own.uas, own.las]
+                .map(|score| if score.is_nan() { "-".to_owned() } else { percent(score) }),
         )
     };
     let header = row("", ["sentences", "tokens", "words", "UPOS", "features", "lemmas", "UAS", "LAS"]);

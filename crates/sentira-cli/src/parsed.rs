@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use sentira::syntax::{ConlluError, Sentence, read_conllu};
-use sentira_io::{CONLLU_COLUMNS, OtherColumn, Table};
+use sentira_io::{CONLLU_COLUMNS, Loaded, OtherColumn, Table};
 
 #[derive(clap::Args)]
 pub struct Parsed {
@@ -36,12 +36,14 @@ pub fn sentences(cells: &[&str]) -> Result<Vec<Sentence>, String> {
     })
 }
 
-/// The same for every row of those columns.
-pub fn all_sentences(columns: &[Vec<String>]) -> Result<Vec<Vec<Sentence>>> {
+/// The same for every row of the columns that were loaded after the first few.
+pub fn all_sentences(loaded: &Loaded, before: usize) -> Result<Vec<Vec<Sentence>>> {
+    let columns = &loaded.others[before..];
     let of_row = |row: usize| {
         let read =
             sentences(&Vec::from_iter(columns.iter().map(|cells| cells[row].as_str()))).map_err(anyhow::Error::msg);
-        if columns.len() > 1 { read } else { read.with_context(|| format!("row {}", row + 1)) }
+        let place = if columns.len() > 1 { String::new() } else { format!(", row {}", row + 1) };
+        read.with_context(|| format!("{}{place}", loaded.file_of(row)))
     };
     (0..columns.first().map_or(0, Vec::len)).map(of_row).collect()
 }
@@ -50,6 +52,6 @@ pub fn all_sentences(columns: &[Vec<String>]) -> Result<Vec<Vec<Sentence>>> {
 pub fn treebank(table: Table, name: &str) -> Result<Vec<Sentence>> {
     anyhow::ensure!(table.is_conllu(), "{name} is not in CoNLL-U; end its name with .conllu, or pass --format conllu");
     let columns = own_columns(&table);
-    let rows = all_sentences(&table.load(&columns, false)?.others).with_context(|| name.to_owned())?;
+    let rows = all_sentences(&table.load(&columns, false)?, 0)?;
     Ok(rows.into_iter().flatten().collect())
 }

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// The file to write, which appears only when complete
     #[arg(short, long, value_name = "PARSER")]
     output: PathBuf,
+    /// A treebank with other conventions, to learn from without taking up its habits; give it again for more
+    #[arg(long, value_name = "FILE")]
+    also: Vec<PathBuf>,
     /// Measure the parser on this treebank once it is made
     #[arg(long, value_name = "FILE")]
     dev: Option<PathBuf>,
@@ -64,6 +67,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let conllu = ReadOptions { format: Some(Format::Conllu), ..ReadOptions::default() };
     let read = |path: &Path| treebank(Table::open(Some(path), &conllu)?, &path.display().to_string());
     let dev = arguments.dev.as_deref().map(read).transpose()?;
+    arguments.also.iter().try_for_each(|other| check_differs(Some(path), Some(other), "--also"))?;
+    let others = arguments.also.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?.concat();
     let word_list = arguments.word_list.as_deref().map(read_words).transpose()?.unwrap_or_default();
 
     let table = input.open_as(Format::Conllu)?;
@@ -72,7 +77,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let sentences = treebank(table, &input.name())?;
     let name = arguments.name.clone().unwrap_or(path.file_stem().unwrap_or_default().to_string_lossy().into());
     let card = ParserCard { name, credit: arguments.credit.clone(), ..ParserCard::default() };
-    let options = ParserOptions { card, epochs: arguments.epochs.map(Into::into), seed: arguments.seed, word_list };
+    let options =
+        ParserOptions { card, epochs: arguments.epochs.map(Into::into), seed: arguments.seed, others, word_list };
     let epochs = options.epochs_for(&sentences);
     let after_epoch = |epoch: usize, loss: f32| {
         if !input.quiet && (epoch == 1 || epoch.is_multiple_of(epochs.div_ceil(10))) {

@@ -108,8 +108,7 @@ impl Dataset {
 
     /// The parse that came with a row.
     pub fn parse(&self, row: usize) -> Option<&[Sentence]> {
-        Some(&*self.parses.as_ref()?[row])
-            .filter(|sentences| !sentences.is_empty() || self.texts(row).iter().all(|text| text.is_empty()))
+        Some(&self.parses.as_ref()?[row])
     }
 
     /// Groups its rows by another column of the table, with the blank cells together.

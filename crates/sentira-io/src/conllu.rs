@@ -6,6 +6,9 @@ use crate::{escape::write_json_bytes, records::MAX_ROW_BYTES};
 /// The column of a row's own lines, and that of the number of the first.
 pub const CONLLU_COLUMNS: [&str; 2] = ["conllu", "line"];
 
+/// How many of a row's comments become columns.
+const MOST_COMMENTS: usize = 100;
+
 #[derive(Default)]
 pub(crate) struct Documents {
     /// The row so far, and then the start of a line whose end has not come.
@@ -15,6 +18,7 @@ pub(crate) struct Documents {
     sentence_start: usize,
     has_words: bool,
     has_documents: bool,
+    has_rows: bool,
     lines_written: usize,
 }
 
@@ -28,24 +32,35 @@ pub(crate) fn is_conllu(bytes: &[u8]) -> bool {
 }
 
 impl Documents {
-    pub fn push(&mut self, bytes: &[u8], at_end: bool, out: &mut Vec<u8>) -> Result<(), &'static str> {
+    pub fn push(&mut self, bytes: &[u8], at_end: bool, out: &mut Vec<u8>) -> Result<(), String> {
         for part in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.pending.extend_from_slice(part);
             if part.ends_with(b"\n") {
-                self.end_line(out);
+                self.end_line(out)?;
             }
         }
         if at_end {
-            self.end_line(out);
+            self.end_line(out)?;
             self.end_row(self.pending.len(), out);
+            if !self.has_rows {
+                return Err(
+                    "it has no sentences; write a word on each line, and end each line with a line feed".to_owned()
+                );
+            }
         }
         (self.pending.len() <= MAX_ROW_BYTES)
             .then_some(())
-            .ok_or("a document is over the limit of 64 MiB; split it with # newdoc lines")
+            .ok_or("a document is over the limit of 64 MiB; split it with # newdoc lines".to_owned())
     }
 
-    fn end_line(&mut self, out: &mut Vec<u8>) {
+    fn end_line(&mut self, out: &mut Vec<u8>) -> Result<(), String> {
         let line = self.pending[self.line_start..].trim_ascii();
+        if simdutf8::basic::from_utf8(line).is_err() {
+            let number = self.lines_written + 1 + memchr::memchr_iter(b'\n', &self.pending[..self.line_start]).count();
+            return Err(format!(
+                "line {number} is not UTF-8; save the file as UTF-8, or name its encoding with --encoding"
+            ));
+        }
         match line.strip_prefix(b"#") {
             Some(comment) if comment.trim_ascii().starts_with(b"newdoc") => {
                 self.has_documents = true;
@@ -57,6 +72,7 @@ impl Documents {
             None => (self.has_words, self.sentence_start) = (true, self.pending.len()),
         }
         self.line_start = self.pending.len();
+        Ok(())
     }
 
     fn end_row(&mut self, end: usize, out: &mut Vec<u8>) {
@@ -64,7 +80,7 @@ impl Documents {
             let lines: Vec<u8> = self.pending.drain(..end).collect();
             write_row(&lines, self.lines_written + 1, out);
             self.lines_written += memchr::memchr_iter(b'\n', &lines).count();
-            self.sentence_start = 0;
+            (self.sentence_start, self.has_rows) = (0, true);
         }
     }
 }
@@ -77,7 +93,11 @@ fn write_row(lines: &[u8], first_line: usize, out: &mut Vec<u8>) {
         if let Some(comment) = line.strip_prefix(b"#") {
             let (name, value) = comment.split_at(memchr::memchr(b'=', comment).unwrap_or(comment.len()));
             let name = name.trim_ascii();
-            if !value.is_empty() && ![&b"text"[..], b"conllu", b"line"].contains(&name) && names.insert(name) {
+            if !value.is_empty()
+                && ![&b"text"[..], b"conllu", b"line"].iter().any(|own| own.eq_ignore_ascii_case(name))
+                && names.len() < MOST_COMMENTS
+                && names.insert(name)
+            {
                 out.push(b',');
                 write_json_bytes(out, name);
                 out.push(b':');

@@ -27,6 +27,15 @@ pub struct Loaded {
     pub bad_indexes: Vec<usize>,
     /// Rows with nothing in any of their columns, which were left out.
     pub blank_rows: u64,
+    /// Each file's first row, and its name.
+    files: Vec<(usize, String)>,
+}
+
+impl Loaded {
+    /// The name of the file that a row is from.
+    pub fn file_of(&self, row: usize) -> &str {
+        self.files.iter().rfind(|(first, _)| *first <= row).map_or("", |(_, name)| name)
+    }
 }
 
 impl Table {
@@ -66,6 +75,9 @@ impl Table {
             }
             render(&mut batch, layout, |column| found.contains(&Ok(column)))
                 .map_err(|problem| Error::file(&batch.file, problem))?;
+            if loaded.files.last().is_none_or(|(_, name)| *name != batch.file) {
+                loaded.files.push((loaded.texts[0].len(), batch.file.clone()));
+            }
             let mut row = Row::default();
             for record in &batch.records {
                 if let Err(fault) = row.decode(layout, &batch, record) {

@@ -22,12 +22,12 @@ impl Rewriter {
     }
 
     /// Appends what the next bytes become; or says what is wrong and what to do.
-    pub fn push(&mut self, bytes: &[u8], at_end: bool, out: &mut Vec<u8>) -> Result<(), &'static str> {
+    pub fn push(&mut self, bytes: &[u8], at_end: bool, out: &mut Vec<u8>) -> Result<(), String> {
         match self {
             Self::Json(items) => {
                 items.push(bytes, out);
                 if at_end && (items.in_array || items.in_string || items.depth > 0) {
-                    return Err("its JSON ends before a bracket or a quote is closed; copy it again");
+                    return Err("its JSON ends before a bracket or a quote is closed; copy it again".to_owned());
                 }
             }
             Self::Conllu(documents) => documents.push(bytes, at_end, out)?,
@@ -40,7 +40,7 @@ impl Rewriter {
                     .for_each(|line| write_fasttext(line.trim_ascii(), out));
                 pending.drain(..whole);
                 if pending.len() > MAX_ROW_BYTES {
-                    return Err("a line is over the limit of 64 MiB for a row; split it");
+                    return Err("a line is over the limit of 64 MiB for a row; split it".to_owned());
                 }
             }
         }

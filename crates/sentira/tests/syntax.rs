@@ -32,7 +32,7 @@ fn each_language_is_cut_into_its_treebank_s_words() {
         ("en", "I don't like Anna’s e-mails.", "I do n't like Anna ’s e-mails .", ["like", "e-mail"]),
         ("es", "No me gustan las camas del hotel.", "No me gustan las camas de el hotel .", ["gustar", "cama"]),
         ("fr", "Je n'aime pas les chambres du haut.", "Je n' aime pas les chambres de le haut .", ["aimer", "chambre"]),
-        ("ru", "Мы не любим холодные комнаты.", "Мы не любим холодные комнаты .", ["любить", "комната"]),
+        ("ru", "Мы не любим плохие книги.", "Мы не любим плохие книги .", ["любить", "книга"]),
         ("zh", "我们不喜欢这个城市。", "我们 不 喜欢 这 个 城市 。", ["喜欢", "城市"]),
     ];
     for (language, text, words, [root, dependent]) in cases {
@@ -55,6 +55,22 @@ fn it_has_the_features_that_the_papers_use() {
 fn links_and_hashtags_are_words_and_markup_is_not() {
     let sentences = parse("en", "@ann: see http://t.co/x #NotHappy<br>Bye");
     assert_eq!(Vec::from_iter(sentences.iter().map(forms)), ["@ann : see http://t.co/x #NotHappy", "Bye"]);
+}
+
+#[test]
+fn the_words_spell_the_text_whatever_its_markup_or_accents() {
+    let written = parse("fr", "J'ai&nbsp;e\u{301}te\u{301} <b>ravi</b>.")[0].to_string();
+    assert!(written.starts_with("# text = J'ai été ravi .\n") && written.contains("\tété\têtre\t"), "{written}");
+    assert_eq!(parse("en", "#a#b#c")[0].words.len(), 3);
+}
+
+#[test]
+fn other_treebanks_teach_words_but_not_conventions() {
+    let treebank = read_conllu(TREEBANK).unwrap();
+    let others = vec![read_conllu(&TREEBANK.replace("nsubj", "subject")).unwrap(); 2].concat();
+    let options = ParserOptions { epochs: Some(30), others, ..ParserOptions::default() };
+    let parser = sentira::train_parser(&treebank[..40], &options, |_, _| {}).unwrap();
+    assert!(Parsing::new(&parser).measure(&treebank[40..])[0].las > 0.95);
 }
 
 #[test]

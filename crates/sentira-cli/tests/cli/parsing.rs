@@ -52,6 +52,9 @@ fn a_fault_is_named_with_its_line_by_every_command() {
         folder.run(command).fails_with(&["in.conllu", &format!("line {line}: it has 1 of")]);
     }
     assert_eq!(folder.names(), ["in.conllu"]);
+    fs::write(folder.path("sound.conllu"), TREEBANK.replace("sent_id", "Text")).unwrap();
+    folder.run("parse sound.conllu in.conllu").fails_with(&[&format!("error: in.conllu: line {line}:")]);
+    Folder::with("in.conllu", "# nothing\n").run("parse in.conllu").fails_with(&["no sentences"]);
 }
 
 #[test]
@@ -78,6 +81,13 @@ fn a_trained_parser_is_measured_and_named_by_a_recipe() {
     );
     let scored = folder.run("analyze in.conllu --model own.sentira");
     assert_eq!(scored.column("sentiment"), scored.column("label"));
+    let bare = ["The", "bed", "was", "very", "clean"]
+        .iter()
+        .zip(1..)
+        .map(|(word, id)| format!("{id}\t{word}{}\n", "\t_".repeat(8)));
+    let scores = [bare.collect(), "The bed was very clean".to_owned()]
+        .map(|text| Run::of(folder.command("analyze --model own.sentira"), &text).column("sentiment_score"));
+    assert_eq!(scores[0], scores[1]);
 }
 
 #[test]

@@ -58,7 +58,11 @@ impl<'p> TreeReader<'p> {
     ) -> Option<Trees> {
         let Self { parsings, spare } = self;
         let mut grower = Grower { tables, text, doc, spare, trees: Trees::default(), token: 0 };
-        if let Some(sentences) = given {
+        // Bare words are no parse.
+        let is_parse = |sentences: &&[Sentence]| {
+            sentences.iter().flat_map(|own| &own.words).any(|word| word.tag.is_some() || word.head.is_some())
+        };
+        if let Some(sentences) = given.filter(is_parse) {
             let mut end = 0;
             for sentence in sentences {
                 let forms = Vec::from_iter(sentence.words.iter().map(|word| folded(tables, &word.form, grower.spare)));
@@ -70,7 +74,7 @@ impl<'p> TreeReader<'p> {
                     bytes
                 });
             }
-        } else {
+        } else if !doc.tokens().is_empty() {
             let class = (parsings.len() > 1)
                 .then(evidence)
                 .flatten()

@@ -3,7 +3,7 @@
 use std::{fmt, ops::Range};
 
 use super::{
-    sentence::{Sentence, Tag, Word},
+    sentence::{Sentence, Tag, Word, composed},
     tree::word_in_cycle,
 };
 
@@ -45,9 +45,9 @@ impl ConlluReader {
     pub fn push(&mut self, line: &str) -> Result<Option<Sentence>, ConlluError> {
         self.line += 1;
         // Files that were joined keep their byte-order marks, and a spreadsheet pads short lines with tabs.
-        let line = line.trim_matches([' ', '\t', '\r', '\n', '\u{feff}']);
+        let line = &*composed(line.trim_matches([' ', '\r', '\n', '\u{feff}']));
         match line.strip_prefix('#') {
-            _ if line.is_empty() => return self.end_sentence(),
+            _ if line.trim().is_empty() => return self.end_sentence(),
             Some(comment) => self.sentence.comments.push(comment.trim().to_owned()),
             None => self.push_word(line).map_err(|problem| ConlluError { line: self.line, problem })?,
         }
@@ -55,7 +55,8 @@ impl ConlluReader {
     }
 
     fn push_word(&mut self, line: &str) -> Result<(), String> {
-        let cells: Vec<_> = line.split('\t').map(|cell| cell.trim_matches(' ')).collect();
+        let mut cells: Vec<_> = line.split('\t').map(|cell| cell.trim_matches(' ')).collect();
+        while cells.len() > 10 && cells.pop_if(|last| last.is_empty()).is_some() {}
         let [id, form, lemma, tag, _, features, head, relation, _, notes] = cells[..] else {
             return Err(format!(
                 "it has {} of CoNLL-U's ten columns; separate them with tabs, and write _ in an empty one",
@@ -98,7 +99,7 @@ impl ConlluReader {
         });
         let span = self.token.as_ref().map(|(_, span, _)| span.clone()).unwrap_or_else(|| self.push_token(form, notes));
         self.token.take_if(|(last, ..)| *last == next);
-        let notes: Vec<_> = notes.split('|').filter(|&note| note != NO_SPACE && note != "_").collect();
+        let notes: Vec<_> = notes.split('|').filter(|&note| note != NO_SPACE && !["_", ""].contains(&note)).collect();
         self.sentence.words.push(Word {
             form: form.into(),
             lemma: known(lemma).unwrap_or_default().into(),
@@ -168,14 +169,25 @@ impl fmt::Display for Sentence {
         for comment in self.comments.iter().filter(|comment| !is_text(comment)) {
             writeln!(out, "# {}", Cell(comment))?;
         }
-        writeln!(out, "# text = {}", Cell(&self.text))?;
+        // Its tokens must spell it, so markup between them becomes a space.
+        let (mut text, mut end) = (String::with_capacity(self.text.len()), 0);
+        for span in self.tokens().map(|words| &words[0].span) {
+            text.extend([
+                if span.start == end { "" } else { " " },
+                &composed(self.text.get(span.clone()).unwrap_or_default()),
+            ]);
+            end = span.end;
+        }
+        writeln!(out, "# text = {}", Cell(&text))?;
         let mut id = 0;
         for words in self.tokens() {
             let span = words[0].span.clone();
             let touches_next = self.words.get(id + words.len()).is_some_and(|next| next.span.start == span.end);
             if words.len() > 1 {
-                let (form, notes) =
-                    (Cell(self.text.get(span).unwrap_or_default()), if touches_next { NO_SPACE } else { "_" });
+                let (form, notes) = (
+                    Cell(&composed(self.text.get(span).unwrap_or_default())),
+                    if touches_next { NO_SPACE } else { "_" },
+                );
                 writeln!(out, "{}-{}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{notes}", id + 1, id + words.len())?;
             }
             for word in words {

@@ -4,7 +4,14 @@ use std::{fmt, io::Read, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{inventory::Inventory, lemma::Lemmatiser, net::Network, segment::Segmenter, sentence::Sentence, train};
+use super::{
+    inventory::Inventory,
+    lemma::Lemmatiser,
+    net::Network,
+    segment::Segmenter,
+    sentence::Sentence,
+    train::{self, Course},
+};
 use crate::{
     storage::{FormatError, OpenError, Sections, open},
     text::TextTables,
@@ -34,6 +41,8 @@ pub struct ParserOptions {
     pub epochs: Option<usize>,
     /// The same treebank and seed give the same parser.
     pub seed: u64,
+    /// Sentences that follow other conventions. It learns from them too, but does not take up their habits.
+    pub others: Vec<Sentence>,
     /// Words from outside the treebank, for a language that has no spaces between them.
     pub word_list: Vec<String>,
 }
@@ -58,7 +67,7 @@ pub struct Parser {
 impl ParserOptions {
     /// How often a treebank will be read.
     pub fn epochs_for(&self, treebank: &[Sentence]) -> usize {
-        let words: usize = treebank.iter().map(|sentence| sentence.words.len()).sum();
+        let words: usize = treebank.iter().chain(&self.others).map(|sentence| sentence.words.len()).sum();
         self.epochs.unwrap_or((WORDS_READ / words.max(1)).clamp(EPOCHS[0], EPOCHS[1]))
     }
 }
@@ -77,12 +86,15 @@ impl Parser {
             ("a part of speech", words().any(|word| word.tag.is_some())),
         ];
         needs.into_iter().try_for_each(|(need, is_met)| if is_met { Ok(()) } else { Err(TreebankError(need)) })?;
+        let (epochs, own) = (options.epochs_for(treebank), treebank.len());
+        let treebank = &[treebank, &options.others].concat();
         let inventory = Inventory::of(treebank);
         let (segmenter, lemmatiser) =
             rayon::join(|| Segmenter::learn(tables, treebank, &options.word_list), || Lemmatiser::learn(treebank));
         let network =
-            train::train(tables, &inventory, treebank, options.epochs_for(treebank), options.seed, after_epoch);
-        let card = ParserCard { words: words().count(), ..options.card.clone() };
+            train::train(Course::new(tables, &inventory, treebank, own), &inventory, epochs, options.seed, after_epoch);
+        let card =
+            ParserCard { words: treebank.iter().map(|sentence| sentence.words.len()).sum(), ..options.card.clone() };
         Ok(Self { card, text: tables.clone(), segmenter, inventory, network, lemmatiser })
     }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::sentence::{Sentence, Word};
 
 /// F1 scores, from 0 to 1. Where the words are the right ones, each is a plain accuracy.
+/// One that the treebank has nothing for is not a number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct ParseScores {
     /// Sentences with the right ends.
@@ -87,7 +88,7 @@ impl ParseScores {
     /// Both must be of the same text, spaces aside.
     pub fn new(right: &[Sentence], found: &[Sentence]) -> Self {
         let (right, found) = (Flat::new(right), Flat::new(found));
-        let f1 = |same: usize, total: usize| 2.0 * same as f64 / total.max(1) as f64;
+        let f1 = |same: usize, total: usize| 2.0 * same as f64 / total as f64;
         let spans = |right: &[Range<usize>], found: &[Range<usize>]| {
             let is_right = |own: &&Range<usize>| {
                 right.binary_search_by_key(&(own.start, own.end), |other| (other.start, other.end)).is_ok()
@@ -95,10 +96,14 @@ impl ParseScores {
             f1(found.iter().filter(is_right).count(), right.len() + found.len())
         };
         let aligned = align(&right.words, &found.words);
-        let words = |is_right: &dyn Fn(&Placed, &Placed) -> bool| {
+        // A word that the treebank leaves open counts neither way.
+        let words = |is_open: fn(&Word) -> bool, is_right: &dyn Fn(&Placed, &Placed) -> bool| {
             let pairs =
                 aligned.iter().zip(&found.words).filter_map(|(other, own)| Some((&right.words[(*other)?], own)));
-            f1(pairs.filter(|(other, own)| is_right(other, own)).count(), right.words.len() + found.words.len())
+            let open =
+                right.words.iter().chain(pairs.clone().map(|(other, _)| other)).filter(|own| is_open(own.word)).count();
+            let same = pairs.filter(|(other, own)| !is_open(other.word) && is_right(other, own)).count();
+            f1(same, right.words.len() + found.words.len() - open)
         };
         let has_head = |other: &Placed, own: &Placed| {
             own.head.map_or(other.word.head == Some(0), |head| aligned[head].is_some() && aligned[head] == other.head)
@@ -106,14 +111,14 @@ impl ParseScores {
         Self {
             sentences: spans(&right.sentences, &found.sentences),
             tokens: spans(&right.tokens, &found.tokens),
-            words: words(&|_, _| true),
-            upos: words(&|other, own| other.word.tag == own.word.tag),
-            features: words(&|other, own| {
+            words: words(|_| false, &|_, _| true),
+            upos: words(|own| own.tag.is_none(), &|other, own| other.word.tag == own.word.tag),
+            features: words(|_| false, &|other, own| {
                 super::inventory::FEATURES.iter().all(|name| other.word.feature(name) == own.word.feature(name))
             }),
-            lemmas: words(&|other, own| other.word.lemma.is_empty() || other.word.lemma == own.word.lemma),
-            uas: words(&has_head),
-            las: words(&|other, own| {
+            lemmas: words(|own| own.lemma.is_empty(), &|other, own| other.word.lemma == own.word.lemma),
+            uas: words(|own| own.head.is_none(), &has_head),
+            las: words(|own| own.head.is_none(), &|other, own| {
                 has_head(other, own) && other.word.universal_relation() == own.word.universal_relation()
             }),
         }

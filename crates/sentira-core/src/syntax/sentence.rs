@@ -1,8 +1,19 @@
 //! A sentence and its tree, as Universal Dependencies has them.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{borrow::Cow, fmt, ops::Range, str::FromStr};
 
 pub use compact_str::CompactString;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// With each accent and its letter as one character, as treebanks have them.
+pub(super) fn composed(text: &str) -> Cow<'_, str> {
+    // No combining mark is below U+0300, whose UTF-8 starts with this byte.
+    if text.bytes().all(|byte| byte < 0xcc) || is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
+}
 
 /// A universal part of speech.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +74,7 @@ impl fmt::Display for Tag {
 /// A syntactic word. What is not known of it is empty, or `None`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Word {
-    /// As it was typed; or for a part of a contraction, as it is written alone.
+    /// As it was typed, with accents composed; or for a part of a contraction, as it is written alone.
     pub form: CompactString,
     /// Its dictionary form.
     pub lemma: CompactString,

@@ -18,7 +18,7 @@ use self::{
     pieces::Piece,
 };
 use super::{
-    sentence::{Sentence, Word},
+    sentence::{Sentence, Word, composed},
     spelling::shape,
 };
 use crate::storage::{FormatError, Key, KeyTable, Sections};
@@ -93,7 +93,8 @@ impl Segmenter {
             let mut sentence = Sentence { start, words: Vec::with_capacity(own.len() + 2), ..Sentence::default() };
             folded.clear();
             for (at, token) in (first..).zip(own) {
-                let (typed, span) = (&text[token.bytes.clone()], token.bytes.start - start..token.bytes.end - start);
+                let (typed, span) =
+                    (&*composed(&text[token.bytes.clone()]), token.bytes.start - start..token.bytes.end - start);
                 let word = |form| Word { form, span: span.clone(), ..Word::default() };
                 let split = self.contractions.split(&token.form).filter(|split| {
                     split_cues(text, tokens, at, split, cues);

@@ -10,6 +10,9 @@ use crate::{
     text::{Doc, Kind, TextTables},
 };
 
+const LONGEST_HASHTAG: usize = 200;
+const SPACES: [&str; 2] = ["&nbsp;", "&#160;"];
+
 /// One of Sentira's tokens, or something that it passes over, such as a link.
 pub(in crate::syntax) struct Piece {
     pub bytes: Range<usize>,
@@ -82,11 +85,16 @@ impl Cutter<'_> {
 
     fn push_token(&mut self, bytes: Range<usize>, kind: Kind, form: &str) {
         let touches = self.end() == bytes.start;
+        let is_marked = |bytes: &Range<usize>| self.text[bytes.clone()].starts_with(['#', '＃']);
         match self.pieces.last_mut() {
             // A hashtag is one piece, as is a character that was folded into several tokens.
             Some(last)
                 if bytes.is_empty()
-                    || kind == Kind::Hashtag && touches && self.text[last.bytes.clone()].contains(['#', '＃']) =>
+                    || kind == Kind::Hashtag
+                        && touches
+                        && last.bytes.len() < LONGEST_HASHTAG
+                        && is_marked(&last.bytes)
+                        && !is_marked(&bytes) =>
             {
                 last.bytes.end = last.bytes.end.max(bytes.end);
                 last.form = if last.form == "#" { form.into() } else { std::mem::take(&mut last.form) + form };
@@ -130,6 +138,7 @@ impl Cutter<'_> {
             let start = bytes.end - rest.len();
             match tag {
                 _ if rest.is_empty() => return,
+                _ if let Some(after) = SPACES.iter().find_map(|space| rest.strip_prefix(space)) => rest = after,
                 Some(end) if !rest[..end].contains(['@', ':']) || rest[..end].contains('=') => rest = &rest[end + 2..],
                 _ => {
                     let form = folded(self.tables, &rest[..len], &mut self.spare);

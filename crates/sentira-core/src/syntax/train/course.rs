@@ -23,17 +23,18 @@ const RARITIES: [f32; 2] = [4.0, 1.5];
 /// A longer sentence is learnt in parts.
 const LONGEST_SENTENCE: usize = 200;
 
-pub(super) struct Course {
+pub(in crate::syntax) struct Course {
     pub keys: Vec<Key>,
     /// How often each clue is used.
     counts: Vec<usize>,
-    pub sentences: Vec<Vec<Example>>,
+    pub(super) sentences: Vec<Vec<Example>>,
     /// For each word of each sentence, the clue of its shape in small letters.
     small_shapes: Vec<Vec<u32>>,
 }
 
 impl Course {
-    pub fn new(tables: &TextTables, inventory: &Inventory, treebank: &[Sentence]) -> Self {
+    /// The sentences after the first `own` follow other conventions.
+    pub fn new(tables: &TextTables, inventory: &Inventory, treebank: &[Sentence], own: usize) -> Self {
         let (mut doc, mut counts) = (Doc::default(), HashMap::<Key, usize>::new());
         let mut of_sentence = |sentence: &Sentence| {
             Vec::from_iter(sentence.words.iter().map(|word| clues(&folded(tables, &word.form, &mut doc), &word.form)))
@@ -43,17 +44,20 @@ impl Course {
         let mut counted = Vec::from_iter(counts.into_iter().filter(|&(_, count)| count > 1));
         counted.sort_by_key(|&(key, count)| (Reverse(count), key));
         counted.truncate(MOST_CLUES);
+        let mark = counted.len() as u32;
+        counted.extend((own < treebank.len()).then_some((Key::of_number(u64::MAX), 0)));
         let numbers: HashMap<Key, u32> = counted.iter().map(|&(key, _)| key).zip(0..).collect();
         let number = |key: Key| numbers.get(&key).copied().unwrap_or(NO_CLUE);
 
         let (mut sentences, mut small_shapes) = (Vec::new(), Vec::new());
-        for (sentence, clues) in treebank.iter().zip(&all) {
+        for (rank, (sentence, clues)) in treebank.iter().zip(&all).enumerate() {
             // Some parts of a treebank have no features at all.
             let has_features = sentence.words.iter().any(|word| !word.features.is_empty());
             for (part, words) in sentence.words.chunks(LONGEST_SENTENCE).enumerate() {
                 let first = part * LONGEST_SENTENCE;
                 let example = |(index, word): (usize, &Word)| Example {
                     clues: clues[first + index].map(number),
+                    mark: (rank >= own).then_some(mark),
                     answers: inventory.answers(word, has_features),
                     head: word
                         .head
@@ -94,7 +98,7 @@ impl Course {
     }
 
     /// A sentence as it might be met: with rare words unknown, and now and then with no capitals.
-    pub fn disguised(&self, index: usize, rng: &mut fastrand::Rng) -> Vec<Example> {
+    pub(super) fn disguised(&self, index: usize, rng: &mut fastrand::Rng) -> Vec<Example> {
         let (mut words, is_small) = (self.sentences[index].clone(), rng.f32() < SMALL_SENTENCES);
         for (word, &small_shape) in words.iter_mut().zip(&self.small_shapes[index]) {
             if is_small {

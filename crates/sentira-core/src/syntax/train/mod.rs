@@ -8,19 +8,18 @@ mod weights;
 
 use std::cmp::Reverse;
 
+pub(super) use course::Course;
 use rayon::prelude::*;
 
 use self::{
-    course::Course,
-    pass::{Dropout, Example, Lesson, NO_CLUE, Pass},
+    pass::{Dropout, Example, Lesson, Pass},
     weights::{Floats, Map, Pace, Weights, adam, add},
 };
 use super::{
     inventory::Inventory,
     net::{Embedding, Network, shape::EMBEDDING},
-    sentence::Sentence,
 };
-use crate::{storage::KeyTable, text::TextTables};
+use crate::storage::KeyTable;
 
 const LAYERS: usize = 3;
 const DROPOUT: f32 = 0.25;
@@ -77,9 +76,9 @@ impl Optimiser {
                 .zip(slopes)
                 .flat_map(|(hand, slopes)| hand.iter().flatten().zip(slopes.chunks_exact(EMBEDDING)))
             {
-                for &clue in word.clues.iter().filter(|&&clue| clue != NO_CLUE) {
-                    add(&mut self.embedding_gradients[clue as usize], slopes);
-                    used.push(clue as usize);
+                for clue in word.embeddings() {
+                    add(&mut self.embedding_gradients[clue], slopes);
+                    used.push(clue);
                 }
             }
             used.sort_unstable();
@@ -102,14 +101,13 @@ impl Optimiser {
 
 /// Calls `after_epoch` with each epoch's number and its mean loss.
 pub(super) fn train(
-    tables: &TextTables,
+    course: Course,
     inventory: &Inventory,
-    treebank: &[Sentence],
     epochs: usize,
     seed: u64,
     mut after_epoch: impl FnMut(usize, f32),
 ) -> Network {
-    let (course, mut rng) = (Course::new(tables, inventory, treebank), fastrand::Rng::with_seed(seed));
+    let mut rng = fastrand::Rng::with_seed(seed);
     let embeddings =
         (0..course.keys.len().max(1)).map(|_| [(); EMBEDDING].map(|()| 0.05 * (2.0 * rng.f32() - 1.0))).collect();
     let mut weights = Weights { embeddings, maps: Map::all(LAYERS, &mut rng) };

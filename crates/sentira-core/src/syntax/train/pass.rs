@@ -20,11 +20,19 @@ const FEATURE_WEIGHT: f32 = 0.3;
 #[derive(Clone)]
 pub(super) struct Example {
     pub clues: [u32; CLUES],
+    /// A further clue, which parsing never gives, for a word that follows other conventions.
+    pub mark: Option<u32>,
     /// For each of the tagger's choices.
     pub answers: Vec<Option<usize>>,
     /// An index into the sentence; its own for the root.
     pub head: Option<usize>,
     pub relation: Option<usize>,
+}
+
+impl Example {
+    pub fn embeddings(&self) -> impl Iterator<Item = usize> {
+        self.clues.into_iter().filter(|&clue| clue != NO_CLUE).chain(self.mark).map(|clue| clue as usize)
+    }
 }
 
 /// What every pass shares.
@@ -98,7 +106,7 @@ impl Pass {
 
         self.inputs.reset(count * EMBEDDING);
         for (sum, word) in self.inputs.chunks_exact_mut(EMBEDDING).zip(sentences.iter().flatten()) {
-            word.clues.iter().filter_map(|&clue| embeddings.get(clue as usize)).for_each(|own| add(sum, own));
+            word.embeddings().for_each(|clue| add(sum, &embeddings[clue]));
         }
         self.states.reset(count * STATE);
         for (layer, (maps, lstms)) in layers.iter().zip(self.lstms.chunks_exact_mut(2)).enumerate() {
@@ -257,6 +265,7 @@ mod tests {
     fn sentences(rng: &mut fastrand::Rng) -> Vec<Vec<Example>> {
         let mut word = |index: usize, len: usize| Example {
             clues: [(); CLUES].map(|()| rng.u32(..12)),
+            mark: None,
             answers: vec![Some(rng.usize(..17)), Some(rng.usize(..3))],
             head: Some((index + 1).min(len - 1)),
             relation: (index + 1 < len).then(|| rng.usize(..5)),
