@@ -1,5 +1,7 @@
 //! What every row of a table has in common.
 
+use std::path::PathBuf;
+
 use arrow_schema::{Schema, SchemaRef};
 
 use crate::{
@@ -24,13 +26,24 @@ pub(crate) struct Layout {
     pub transcoded: bool,
     /// A Parquet file's own columns. Any after those are fields nested in them, which are not written.
     pub schema: Option<SchemaRef>,
+    /// Present if the table is one Parquet file that can be opened again.
+    pub parquet_file: Option<PathBuf>,
 }
 
 impl Layout {
     /// Columns of text, the first of which is the one to read.
     pub fn new(name: &str, format: Format, columns: Vec<String>) -> Self {
         let (kinds, text_columns) = (vec![Kind::Text; columns.len()], vec![0]);
-        Self { name: name.to_owned(), format, columns, kinds, text_columns, transcoded: false, schema: None }
+        Self {
+            name: name.to_owned(),
+            format,
+            columns,
+            kinds,
+            text_columns,
+            transcoded: false,
+            schema: None,
+            parquet_file: None,
+        }
     }
 
     /// The columns that pass through to the output.
@@ -81,6 +94,7 @@ impl Layout {
                     )
                 })?;
             }
+            self.parquet_file = None;
             self.schema = Some(Schema::new_with_metadata(fields, own.metadata().clone()).into());
         }
         for (position, (name, &kind)) in other.columns.iter().zip(&other.kinds).enumerate() {

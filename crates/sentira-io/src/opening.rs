@@ -51,7 +51,10 @@ impl Opened {
         let (open, usual_output): (fn(_, _, _) -> _, _) =
             if format == Format::Xlsx { (workbook::open, Format::Csv) } else { (columnar::open, Format::JsonLines) };
         let (head, reader) = open(&name, file, options).map_err(|problem| Error::file(&name, problem))?;
-        Ok(Self { layout: head.layout, reader, usual_output, title_rows: head.title_rows, note: head.note })
+        let is_plain =
+            |path: &&Path| format == Format::Parquet && path.is_file() && Compression::of_path(path).is_none();
+        let layout = Layout { parquet_file: path.filter(is_plain).map(Path::to_owned), ..head.layout };
+        Ok(Self { layout, reader, usual_output, title_rows: head.title_rows, note: head.note })
     }
 
     fn of_stream(path: Option<&Path>, mut named: Option<Format>, options: &ReadOptions) -> Result<Self, Error> {

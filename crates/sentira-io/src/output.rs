@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, IsTerminal, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -20,6 +20,8 @@ pub struct Output {
     pub(crate) compression: Option<Compression>,
     sink: Sink,
 }
+
+pub(crate) type Pipe = BufWriter<Box<dyn Write + Send>>;
 
 enum Sink {
     Stdout {
@@ -118,6 +120,16 @@ impl Output {
             Sink::Staged { partial, .. } => Some(partial.path()),
             _ => None,
         }
+    }
+
+    /// For a library that writes by itself.
+    pub(crate) fn pipe(&self) -> Result<Pipe, String> {
+        let inner: io::Result<Box<dyn Write + Send>> = match &self.sink {
+            Sink::Stdout { .. } => Ok(Box::new(io::stdout())),
+            Sink::Stream(file) => file.try_clone().map(|file| Box::new(file) as _),
+            Sink::Staged { partial, .. } => partial.as_file().try_clone().map(|file| Box::new(file) as _),
+        };
+        inner.map(|inner| BufWriter::with_capacity(1 << 20, inner)).map_err(|cause| cause.to_string())
     }
 
     pub(crate) fn failure(&self, problem: String) -> Error {

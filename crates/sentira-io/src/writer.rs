@@ -82,7 +82,10 @@ impl Writer {
         let arrays = (output.format == Format::Parquet).then(|| Arrays::new(layout, added));
         let packing = Packing { is_array: output.format == Format::Json, compression: output.compression, arrays };
         let body = match &packing.arrays {
-            Some(arrays) => ParquetWriter::new(arrays, &layout.text_names()).map(|writer| Body::Parquet(writer.into())),
+            Some(arrays) => output
+                .pipe()
+                .and_then(|out| ParquetWriter::new(out, arrays, layout))
+                .map(|writer| Body::Parquet(writer.into())),
             None if output.format == Format::Xlsx => {
                 SheetWriter::new(layout, encoder.names().cloned().collect()).map(|writer| Body::Sheet(writer.into()))
             }
@@ -96,19 +99,19 @@ impl Writer {
     }
 
     pub fn write(&mut self, rows: &Packed) -> Result<(), Error> {
-        let ready = match (&mut self.body, &rows.arrays) {
+        let written = match (&mut self.body, &rows.arrays) {
             (Body::Stream(_), _) => return self.output.write(&rows.bytes),
             (Body::Parquet(writer), Some(arrays)) => writer.write(arrays),
             (Body::Parquet(_), None) => return Ok(()),
-            (Body::Sheet(writer), _) => writer.write(&rows.bytes).map(|()| &[][..]),
+            (Body::Sheet(writer), _) => writer.write(&rows.bytes),
         };
-        self.output.write(ready.map_err(|problem| self.output.failure(problem))?)
+        written.map_err(|problem| self.output.failure(problem))
     }
 
     pub fn finish(self) -> Result<(), Error> {
         let rest = match self.body {
             Body::Stream(end) => Ok(end),
-            Body::Parquet(writer) => writer.finish(),
+            Body::Parquet(writer) => writer.finish().map(|()| Vec::new()),
             Body::Sheet(writer) => writer.finish(),
         };
         let rest = rest.map_err(|problem| self.output.failure(problem))?;

@@ -2,6 +2,7 @@
 
 mod read;
 mod render;
+mod splice;
 mod write;
 
 pub(crate) use read::open;

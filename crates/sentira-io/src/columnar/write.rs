@@ -1,6 +1,6 @@
 //! Writes Parquet. Workers make the arrays, and a Parquet input's own pass through untouched.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, fs::File, io::Write, sync::Arc};
 
 use arrow_array::{
     ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray, new_empty_array, new_null_array,
@@ -17,7 +17,7 @@ use parquet::{
     schema::types::ColumnPath,
 };
 
-use super::JSON_MARK;
+use super::{JSON_MARK, splice::Splicer};
 use crate::{
     added::{Added, Shape},
     columns::{distinct, quoted},
@@ -25,6 +25,7 @@ use crate::{
     encode::tagged_cells,
     kind::Kind,
     layout::Layout,
+    output::Pipe,
 };
 
 const ROW_GROUP_BYTES: usize = 16 << 20;
@@ -128,34 +129,49 @@ fn array(field: &Arc<Field>, cells: &[Option<&str>]) -> Result<ArrayRef, ArrowEr
     })
 }
 
-/// Each call returns the bytes of the file that are ready.
-pub(crate) struct ParquetWriter(ArrowWriter<Vec<u8>>);
+pub(crate) struct ParquetWriter(Way);
+
+enum Way {
+    Encoding(Box<ArrowWriter<Pipe>>),
+    Splicing(Box<Splicer>),
+}
 
 impl ParquetWriter {
-    pub fn new(arrays: &Arrays, texts: &[String]) -> Result<Self, String> {
+    pub fn new(out: Pipe, arrays: &Arrays, layout: &Layout) -> Result<Self, String> {
         let notes = arrays.schema.metadata().iter().map(|(key, note)| KeyValue::new(key.clone(), note.clone()));
         let mut properties = WriterProperties::builder()
             .set_compression(Compression::SNAPPY)
             .set_key_value_metadata(Some(notes.collect()))
             .set_max_row_group_bytes(Some(ROW_GROUP_BYTES))
+            .set_offset_index_disabled(layout.parquet_file.is_some())
+            .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_dictionary_page_size_limit(DICTIONARY_BYTES);
         // Texts seldom repeat, and nobody filters by their first letters.
-        for text in texts.iter().map(|name| ColumnPath::from(name.as_str())) {
+        for text in layout.text_names().into_iter().map(ColumnPath::from) {
             properties = properties
                 .set_column_dictionary_enabled(text.clone(), false)
                 .set_column_statistics_enabled(text, EnabledStatistics::None);
         }
-        contained(|| ArrowWriter::try_new(Vec::new(), arrays.schema.clone(), Some(properties.build())).map(Self))
+        let (schema, properties) = (&arrays.schema, properties.build());
+        let way = contained(|| match layout.parquet_file.as_ref().filter(|_| arrays.passed < schema.fields().len()) {
+            Some(path) => Splicer::new(out, File::open(path)?, schema, arrays.passed, properties)
+                .map(|own| Way::Splicing(own.into())),
+            None => ArrowWriter::try_new(out, schema.clone(), Some(properties)).map(|own| Way::Encoding(own.into())),
+        });
+        way.map(Self)
     }
 
-    pub fn write(&mut self, rows: &RecordBatch) -> Result<&[u8], String> {
-        self.0.inner_mut().clear();
-        contained(|| self.0.write(rows))?;
-        Ok(self.0.inner())
+    pub fn write(&mut self, rows: &RecordBatch) -> Result<(), String> {
+        contained(|| match &mut self.0 {
+            Way::Encoding(writer) => writer.write(rows),
+            Way::Splicing(splicer) => splicer.write(rows),
+        })
     }
 
-    pub fn finish(mut self) -> Result<Vec<u8>, String> {
-        self.0.inner_mut().clear();
-        contained(|| self.0.into_inner())
+    pub fn finish(self) -> Result<(), String> {
+        contained(|| match self.0 {
+            Way::Encoding(writer) => Ok(writer.into_inner()?.flush()?),
+            Way::Splicing(splicer) => splicer.finish(),
+        })
     }
 }
