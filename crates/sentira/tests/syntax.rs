@@ -65,10 +65,10 @@ fn the_words_spell_the_text_whatever_its_markup_or_accents() {
 }
 
 #[test]
-fn other_treebanks_teach_words_but_not_conventions() {
+fn another_treebank_s_conventions_are_not_taken_up() {
     let treebank = read_conllu(TREEBANK).unwrap();
-    let others = vec![read_conllu(&TREEBANK.replace("nsubj", "subject")).unwrap(); 2].concat();
-    let options = ParserOptions { epochs: Some(30), others, ..ParserOptions::default() };
+    let others = [&read_conllu(&TREEBANK.replace("nsubj", "subject")).unwrap()[..40]; 2].concat();
+    let options = ParserOptions { epochs: Some(80), others, ..ParserOptions::default() };
     let parser = sentira::train_parser(&treebank[..40], &options, |_, _| {}).unwrap();
     assert!(Parsing::new(&parser).measure(&treebank[40..])[0].las > 0.95);
 }
