@@ -130,8 +130,8 @@ fn annotate(input: &Input, table: Table, parser: Option<Arc<Parser>>, output: Ou
         parsing.annotate(sentence);
         sentence.to_string()
     };
-    let all = || treebank.par_iter_mut().with_min_len(64).map_init(|| Parsing::new(&parser), annotated).collect();
-    let text: String = input.work("parsing", || Ok::<_, std::fmt::Error>({ all }()))?;
+    let all = treebank.par_iter_mut().with_min_len(64).map_init(|| Parsing::new(&parser), annotated);
+    let text: String = input.work("parsing", || Ok::<_, std::fmt::Error>(all.collect()))?;
     output.save(text.as_bytes())?;
     Ok(Counts {
         sentences: treebank.len(),

@@ -5,7 +5,6 @@ use std::{
     io::{self, Write},
 };
 
-use indicatif::HumanCount;
 use sentira::report::Block;
 pub use sentira::report::excerpt;
 use sentira_io::printable;
@@ -56,9 +55,8 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
 }
 
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+pub fn counted(count: impl TryInto<usize>, noun: &str) -> String {
+    sentira::report::counted(count.try_into().unwrap_or(usize::MAX), noun)
 }
 
 pub fn percent(share: f64) -> String {

@@ -46,7 +46,7 @@ impl Output {
         let usual = if table.is_conllu() { Format::JsonLines } else { table.usual_output };
         match named.unwrap_or(usual) {
             Format::Conllu => {
-                Err(Error::file(&name_of(path), "only `sentira parse` writes CoNLL-U; choose another format"))
+                Err(Error::file(&output_name(path), "only `sentira parse` writes CoNLL-U; choose another format"))
             }
             format => Self::open(path, format, table),
         }
@@ -56,19 +56,19 @@ impl Output {
     pub fn create_conllu(path: Option<&Path>, table: &Table) -> Result<Self, Error> {
         match path.and_then(|path| Format::of_path(path, None).ok()?) {
             None | Some(Format::Conllu | Format::Text) => Self::open(path, Format::Conllu, table),
-            Some(_) => Err(Error::file(&name_of(path), "parses are written as CoNLL-U; end its name with .conllu")),
+            Some(_) => Err(Error::file(&output_name(path), "parses are written as CoNLL-U; end its name with .conllu")),
         }
     }
 
     fn open(path: Option<&Path>, format: Format, table: &Table) -> Result<Self, Error> {
-        let name = name_of(path);
+        let name = output_name(path);
         let existing = match path {
             Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
             None => Handle::stdout().ok(),
         };
-        let files = table.path.iter().chain(&table.records.later).filter(|path| path.is_file());
+        let mut files = table.path.iter().chain(&table.records.later).filter(|path| path.is_file());
         let stdin = Handle::stdin().ok().filter(|stdin| table.path.is_none() && is_file(stdin));
-        if existing.is_some() && (existing == stdin || { files }.any(|path| Handle::from_path(path).ok() == existing)) {
+        if existing.is_some() && (existing == stdin || files.any(|path| Handle::from_path(path).ok() == existing)) {
             return Err(Error::file(&name, "the output is the input file; write to another file"));
         }
         let folder = table.path.as_ref().filter(|path| path.is_dir()).and_then(|path| path.canonicalize().ok());
@@ -161,7 +161,7 @@ impl Output {
     }
 }
 
-fn name_of(path: Option<&Path>) -> String {
+fn output_name(path: Option<&Path>) -> String {
     path.map_or("standard output".to_owned(), |path| path.display().to_string())
 }
 

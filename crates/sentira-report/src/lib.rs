@@ -31,7 +31,7 @@ pub use self::{
     accounts::{Accounts, InLanguage, ModelNote},
     dates::{DateOrder, Grain},
     groups::{Comparison, Group},
-    html::{Block, Document},
+    html::{Block, Document, counted},
     input::{Options, ReportError, Rows},
     minority::{Dissent, Minority},
     phrases::Phrase,

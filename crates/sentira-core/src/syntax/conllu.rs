@@ -3,7 +3,7 @@
 use std::{fmt, ops::Range};
 
 use super::{
-    sentence::{Sentence, Tag, Word, composed},
+    sentence::{Sentence, Tag, Word, composed, is_gap},
     tree::word_in_cycle,
 };
 
@@ -154,7 +154,6 @@ struct Cell<'a>(&'a str);
 
 impl fmt::Display for Cell<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let is_gap = |letter: char| letter.is_whitespace() || letter.is_control();
         let mut parts = self.0.split(is_gap).filter(|part| !part.is_empty());
         out.write_str(parts.next().unwrap_or("_"))?;
         parts.try_for_each(|part| write!(out, " {part}"))

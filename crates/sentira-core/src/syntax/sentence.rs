@@ -5,6 +5,11 @@ use std::{borrow::Cow, fmt, ops::Range, str::FromStr};
 pub use compact_str::CompactString;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+/// Whether a character lies between words, and is no part of one.
+pub(super) fn is_gap(letter: char) -> bool {
+    letter.is_whitespace() || letter.is_control()
+}
+
 /// With each accent and its letter as one character, as treebanks have them.
 pub(super) fn composed(text: &str) -> Cow<'_, str> {
     // No combining mark is below U+0300, whose UTF-8 starts with this byte.

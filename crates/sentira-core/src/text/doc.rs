@@ -75,13 +75,16 @@ impl Doc {
     /// Whether it is only what people, spreadsheets and data frames write for "no answer".
     #[inline]
     pub(crate) fn is_placeholder(&self) -> bool {
-        const PLACEHOLDERS: &str = "- -- . n/a na nan none null #n/a #ref! #value! #name? #div/0! #error!";
+        const PLACEHOLDERS: [&str; 14] = [
+            "-", "--", ".", "n/a", "na", "nan", "none", "null", "#n/a", "#ref!", "#value!", "#name?", "#div/0!",
+            "#error!",
+        ];
         let is_short =
             |first: &&Token| self.tokens.len() <= 5 && self.tokens[self.tokens.len() - 1].end - first.start < 8;
         self.tokens.first().filter(is_short).is_some_and(|first| {
             let mark = (first.kind == Kind::Hashtag).then_some(&b'#');
             let bytes = || mark.into_iter().chain(self.tokens.iter().flat_map(|token| self.form(token)));
-            PLACEHOLDERS.split(' ').any(|own| bytes().eq(own.as_bytes()))
+            PLACEHOLDERS.iter().any(|own| bytes().eq(own.as_bytes()))
         })
     }
 

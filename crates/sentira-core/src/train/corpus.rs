@@ -26,7 +26,7 @@ pub(crate) struct Corpus<'a> {
 
 pub(crate) struct RowFacts {
     pub fingerprint: Key,
-    /// A row with none is not trained on, and is refused when it is scored.
+    /// A placeholder has none. A row with none is not trained on, and is refused when it is scored.
     pub tokens: usize,
     pub language: Option<LanguageEvidence>,
     pub script: u64,
@@ -56,7 +56,7 @@ impl<'a> Corpus<'a> {
                 let language = scorer.weigh_language(fields.doc(), units);
                 RowFacts {
                     fingerprint: fingerprint(fields.doc()),
-                    tokens: fields.doc().tokens().len(),
+                    tokens: if fields.doc().is_placeholder() { 0 } else { fields.doc().tokens().len() },
                     language,
                     script: script(fields.doc()),
                 }

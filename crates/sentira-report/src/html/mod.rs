@@ -7,10 +7,11 @@ mod words;
 
 use askama::Template;
 pub use document::{Block, Document};
+pub use words::counted;
 
 use self::{
     chart::Chart,
-    words::{count, counted, language, percent, points, quoted, ratio, whole_percent},
+    words::{count, language, percent, points, quoted, ratio, whole_percent},
 };
 use crate::{DateOrder, Report, Side, Split};
 

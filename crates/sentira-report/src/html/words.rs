@@ -10,7 +10,8 @@ pub(super) fn count(number: impl Borrow<usize>) -> String {
     groups.join(",")
 }
 
-pub(super) fn counted(number: impl Borrow<usize>, noun: &str) -> String {
+/// Such as "1 row" and "1,200 rows".
+pub fn counted(number: impl Borrow<usize>, noun: &str) -> String {
     format!("{} {noun}{}", count(number.borrow()), if *number.borrow() == 1 { "" } else { "s" })
 }
 

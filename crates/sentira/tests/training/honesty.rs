@@ -167,3 +167,10 @@ fn a_few_large_entities_are_all_measured() {
     let report = sentira::train(&dataset, &classifier("words = [1]")).unwrap().1.report;
     assert!(report.rows == 6000 && report.measures.accuracy < 0.7, "{report:?}");
 }
+
+#[test]
+fn a_placeholder_is_not_trained_on() {
+    let mut dataset = super::two_classes(40, 1);
+    dataset.fields[0].cells[..3].fill("N/A".to_owned());
+    assert_eq!(super::fit(&dataset, &classifier("words = [1]")).card().training.as_ref().unwrap().rows, 37);
+}

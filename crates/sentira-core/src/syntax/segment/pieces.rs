@@ -6,7 +6,10 @@ use compact_str::CompactString;
 
 use crate::{
     storage::Key,
-    syntax::spelling::{folded, is_address, shape},
+    syntax::{
+        sentence::is_gap,
+        spelling::{folded, is_address, shape},
+    },
     text::{Doc, Kind, TextTables},
 };
 
@@ -24,10 +27,6 @@ pub(in crate::syntax) struct Piece {
     /// Whether it could be one token with the piece before: nothing lies between them, and neither is a link or a handle.
     pub touches: bool,
     pub starts_sentence: bool,
-}
-
-fn is_gap(letter: char) -> bool {
-    letter.is_whitespace() || letter.is_control()
 }
 
 /// Whether it is Thai, Lao, Burmese, Khmer or kana, which like Chinese have no spaces between words.
