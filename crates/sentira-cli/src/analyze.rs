@@ -14,10 +14,10 @@ use sentira_io::{Annotator, Fields, Format, Job, Output, Progress};
 use crate::{
     fields::{Lists, Writer},
     input::{Input, real_path},
-    output::{check_differs, remove_if_interrupted},
+    output::remove_if_interrupted,
     parsed::{Parsed, sentences},
     print::note,
-    scoring::{Scoring, check_can_parse, open_model},
+    scoring::{Scoring, check_can_parse},
     summary::{Counts, Summary},
 };
 
@@ -73,8 +73,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let output_path = real_path(arguments.output.as_deref());
     let prefix = arguments.prefix.trim_end_matches('_');
     ensure!(!prefix.is_empty(), "--prefix is empty; give the new columns a name, such as --prefix predicted");
-    check_differs(output_path, scoring.model.as_deref(), "model")?;
-    let model = open_model(scoring.model.as_deref())?;
+    scoring.check_output(output_path)?;
+    let model = scoring.open()?;
     // Checks --lang before any input is awaited.
     scoring.analyzer(&model)?;
 
@@ -82,7 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let output = Output::create(output_path, arguments.output_format, &table)?;
     remove_if_interrupted(&output);
     let job = Job {
-        added: lists.added(prefix, model.labels().task(), table.text_columns().len()),
+        added: lists.added(prefix, &model, table.text_columns().len()),
         threads: input.threads(),
         keep_going: input.keep_going,
         exact: arguments.exact,
@@ -98,7 +98,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     bar.set_style(ProgressStyle::with_template("{msg} ({elapsed})")?);
     let worker = || Worker {
         analyzer: scoring.analyzer(&model).expect("--lang was checked"),
-        writer: Writer { lists: *lists, task: model.labels().task(), columns: &text_columns },
+        writer: Writer {
+            lists: *lists,
+            task: model.labels().task(),
+            has_lexicon: model.lexicon().is_some(),
+            columns: &text_columns,
+        },
         counts: Counts::default(),
         parse_columns: parse_columns.len(),
     };

@@ -30,9 +30,9 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { recipe, rows, changes, figures }: &Arguments) -> Result<()> {
-    let recipe = changes.recipe(recipe.as_deref(), true)?;
+    let recipe = changes.recipe(recipe.as_deref(), true, None)?;
     let source = rows.open(&[], None)?;
-    let destination = figures.open(&source.table)?;
+    let destination = figures.open(Some(&source.table))?;
     let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
     let audit = rows.input.work("auditing", || Audit::new(sentira::builtin(), &dataset, &recipe))?;
     let reviews = audit.entities * (audit.quota.dominant + audit.quota.minor);

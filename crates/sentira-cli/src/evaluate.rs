@@ -12,10 +12,11 @@ use serde_json::json;
 use crate::{
     figures::{Contender, comparison, details, domains, refusals, warn, warn_of_overlap},
     labelled::Labelled,
-    output::{Figures, check_differs},
+    lexicons,
+    output::Figures,
     print::{Both, counted, excerpt},
     recipes::{Changes, default_name},
-    scoring::{Scoring, check_can_parse, open_model},
+    scoring::{Scoring, check_can_parse},
 };
 
 const USUAL_FOLDS: u16 = 5;
@@ -58,11 +59,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn of_model(Arguments { scoring, rows, figures, .. }: &Arguments) -> Result<()> {
-    check_differs(figures.path(), scoring.model.as_deref(), "model")?;
-    let model = open_model(scoring.model.as_deref())?;
+    scoring.check_output(figures.path())?;
+    let model = scoring.open()?;
     scoring.analyzer(&model)?;
     let source = rows.open(model.fields(), None)?;
-    let destination = figures.open(&source.table)?;
+    let destination = figures.open(Some(&source.table))?;
     let (dataset, _) =
         source.read(|fields, cells| Dataset::with_labels(fields, cells, model.labels().for_column(cells)?))?;
     check_can_parse(&model, dataset.parses.is_some())?;
@@ -115,14 +116,18 @@ struct Finding<'a> {
     domains: Option<DomainTable>,
 }
 
-fn of_recipes(Arguments { recipe, folds, domain, rows, changes, figures, .. }: &Arguments) -> Result<()> {
+fn of_recipes(Arguments { scoring, recipe, folds, domain, rows, changes, figures, .. }: &Arguments) -> Result<()> {
     let mut names: Vec<_> = recipe.iter().map(String::as_str).collect();
     names.extend(names.is_empty().then_some(default_name(rows.entity.is_some())));
-    let recipes =
-        names.iter().map(|&name| changes.recipe(Some(name), rows.entity.is_some())).collect::<Result<Vec<_>>>()?;
+    scoring.check_output(figures.path())?;
+    let lexicon = lexicons::for_recipe(&scoring.lexicon)?;
+    let recipes = names
+        .iter()
+        .map(|&name| changes.recipe(Some(name), rows.entity.is_some(), lexicon.clone()))
+        .collect::<Result<Vec<_>>>()?;
     let mut datasets = Vec::new();
     let source = rows.open(&[], domain.as_ref())?;
-    let destination = figures.open(&source.table)?;
+    let destination = figures.open(Some(&source.table))?;
     let (first, domain_cells) = source.read(|fields, cells| {
         // Recipes may read the labels differently: one as classes, and one by regression.
         let own = |recipe: &sentira::Recipe| Dataset::new(fields.clone(), cells, recipe.label_options());

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use sentira::{Evidence, MAX_TEXT_BYTES, Status, Task};
 use sentira_io::printable;
 
-use crate::scoring::{Scoring, check_can_parse, open_model};
+use crate::scoring::{Scoring, check_can_parse};
 
 const LISTED_WORDS: usize = 10;
 const BAR_WIDTH: f64 = 20.0;
@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let model = open_model(arguments.scoring.model.as_deref())?;
+    let model = arguments.scoring.open()?;
     check_can_parse(&model, false)?;
     let mut analyzer = arguments.scoring.analyzer(&model)?;
     let text = match arguments.text.clone().filter(|text| text != "-") {
@@ -60,13 +60,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         writeln!(out, "  {:+.4} {:20} (before any word)", start.contribution, "")?;
     }
     evidence.sort_by(|a, b| b.contribution.abs().total_cmp(&a.contribution.abs()));
-    let (listed, others) = evidence.split_at(evidence.len().min(LISTED_WORDS));
+    // An overlay's entries are listed however little they add.
+    let is_overlay = !arguments.scoring.lexicon.is_empty();
+    let mut ranks = 0..;
+    let (listed, others): (Vec<_>, Vec<_>) =
+        evidence.iter().partition(|word| ranks.next() < Some(LISTED_WORDS) || is_overlay && word.entry.is_some());
     for word in listed {
         let (style, bar) = (
             style(word.contribution, largest),
             "█".repeat((BAR_WIDTH * word.contribution.abs() / largest).round() as usize),
         );
-        writeln!(out, "  {:+.4} {style}{bar:20}{style:#} {}", word.contribution, printable(word.span.text))?;
+        let entry = word.entry.as_ref().map_or(String::new(), |term| format!("  (lexicon: {})", printable(term)));
+        writeln!(out, "  {:+.4} {style}{bar:20}{style:#} {}{entry}", word.contribution, printable(word.span.text))?;
     }
     if !others.is_empty() {
         let rest: f64 = others.iter().map(|word| word.contribution).sum();

@@ -1,6 +1,6 @@
 //! The fields that `analyze` adds to a row.
 
-use sentira::{Language, Prediction, Reading, Sentiment, Span, Task};
+use sentira::{Language, Model, Prediction, Reading, Sentiment, Span, Task};
 use sentira_io::{Added, Fields, Shape, write_json_string, write_number};
 
 /// The optional fields.
@@ -16,15 +16,16 @@ pub struct Lists {
 
 impl Lists {
     /// With several text columns, each span says which it is in.
-    pub fn added(self, prefix: &str, task: Task, text_columns: usize) -> Vec<Added> {
+    pub fn added(self, prefix: &str, model: &Model, text_columns: usize) -> Vec<Added> {
         use Shape::{Integer, List, Number, Object, Text};
-        let label = if task == Task::MultiLabel { List(Text.into()) } else { Text };
+        let label = if model.labels().task() == Task::MultiLabel { List(Text.into()) } else { Text };
         let results = [("score", Number), ("confidence", Number), ("language", Text), ("status", Text)];
         let spans = |more: &[(&'static str, Shape)]| {
             let column = &[("column", Text)][..usize::from(text_columns > 1)];
             List(Object([&[("text", Text)], column, &[("start", Integer), ("end", Integer)], more].concat()).into())
         };
-        let evidence = self.explain.then(|| ("evidence", spans(&[("contribution", Number)])));
+        let shown = &[("contribution", Number), ("entry", Text)][..1 + usize::from(model.lexicon().is_some())];
+        let evidence = self.explain.then(|| ("evidence", spans(shown)));
         let sentences =
             self.sentences.then(|| ("sentences", spans(&[&[("sentiment", label.clone())], &results[..]].concat())));
         let ended = |(ending, shape)| Added { name: format!("{prefix}_{ending}"), shape };
@@ -37,6 +38,8 @@ impl Lists {
 pub struct Writer<'a> {
     pub lists: Lists,
     pub task: Task,
+    /// Whether evidence says which entry each word was found as.
+    pub has_lexicon: bool,
     /// The text columns. With several, each span says which it is in.
     pub columns: &'a [String],
 }
@@ -57,6 +60,9 @@ impl Writer<'_> {
                 write_list(out, reading.evidence(), |out, word| {
                     self.write_span(out, &word.span);
                     write_member(out, "contribution", Some(word.contribution), write_number);
+                    if self.has_lexicon {
+                        write_member(out, "entry", word.entry.as_deref(), write_json_string);
+                    }
                     out.push(b'}');
                 });
             });

@@ -14,7 +14,7 @@ use sentira::{
 use serde_json::json;
 
 use crate::{
-    print::{self, columns, excerpt, percent, row},
+    print::{self, columns, counted, excerpt, percent, row},
     recipes,
     scoring::open_model,
 };
@@ -60,6 +60,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     write_card(&mut out, &model)?;
     parsers.iter().try_for_each(|card| write!(out, "\n{}", parser_card(card)))?;
     if !built_in.is_empty() {
+        let terms = |language| {
+            Some(format!("{language} ({})", counted(sentira::lexicon::builtin(language)?.entries.len(), "term")))
+        };
+        let lexicons = Vec::from_iter(model.languages().into_iter().filter_map(terms));
+        write!(out, "\nLexicons: {}\n{}", lexicons.join(", "), sentira::lexicon::CREDITS)?;
         let rows: Vec<_> = built_in.iter().map(|(name, recipe)| row(name, [&recipe.description])).collect();
         write!(out, "\nRecipes for `train`; `sentira info NAME` prints one to edit\n{}", columns(&rows, |_| true))?;
         writeln!(
@@ -90,6 +95,9 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
             HumanCount(training.rows as u64)
         )?;
         return write_training(out, model, training, recipe);
+    }
+    if card.sources.is_empty() {
+        return writeln!(out, "Terms: {count}");
     }
     writeln!(out, "Words: {count}")?;
     let headings = [
@@ -145,5 +153,6 @@ fn features(classifier: &Classifier) -> String {
     ];
     let sized =
         sized.into_iter().filter(|(_, sizes)| !sizes.is_empty()).map(|(kind, sizes)| format!("{kind} {sizes:?}"));
-    sized.chain(classifier.builtin.then(|| "built-in states".to_owned())).collect::<Vec<_>>().join(", ")
+    let polar = classifier.from_lexicon.iter().map(|kind| format!("lexicon {kind:?}").to_lowercase());
+    sized.chain(polar).chain(classifier.builtin.then(|| "built-in states".to_owned())).collect::<Vec<_>>().join(", ")
 }

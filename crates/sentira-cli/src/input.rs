@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use sentira_io::{Format, OtherColumn, ReadOptions, Table};
+use sentira_io::{Format, OtherColumn, ReadOptions, Scanned, Table};
 
 use crate::print::{counted, note};
 
@@ -16,7 +16,7 @@ use crate::print::{counted, note};
 pub struct Input {
     /// A .txt (one text a line), .csv, .tsv, .jsonl, .json, .xlsx, .parquet or .conllu file, perhaps with .gz or .zst, or several, or a folder of texts; none or - is standard input
     #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// The text column's name or number, where it is not evident; or several, such as title,pros,cons
     #[arg(long, value_name = "COL")]
     text: Vec<String>,
@@ -101,6 +101,11 @@ impl Input {
     where
         E: std::error::Error + Send + Sync + 'static,
     {
+        self.run(doing, work)?.with_context(|| self.name())
+    }
+
+    /// The same for work whose errors say where they are.
+    pub fn run<T: Send>(&self, doing: &'static str, work: impl FnOnce() -> T + Send) -> Result<T> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads().get()).build();
         let pool = pool.context("cannot start the threads; ask for fewer with --threads")?;
         let bar = if self.quiet || doing.is_empty() { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
@@ -109,7 +114,14 @@ impl Input {
         bar.enable_steady_tick(Duration::from_millis(250));
         let done = pool.install(work);
         bar.finish_and_clear();
-        done.with_context(|| self.name())
+        Ok(done)
+    }
+
+    /// Says how many rows could not be read, if any could not.
+    pub fn note_bad_rows(&self, Scanned { bad_rows, first_bad_row, .. }: &Scanned) {
+        if let Some(first) = first_bad_row.as_ref().filter(|_| !self.quiet) {
+            note(format!("  skipped: {} that could not be read, such as {first}", counted(*bad_rows, "row")));
+        }
     }
 
     fn first(&self) -> Option<&Path> {

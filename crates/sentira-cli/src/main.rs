@@ -2,6 +2,8 @@
 
 mod analyze;
 mod audit;
+mod corpus;
+mod counting;
 mod evaluate;
 mod explain;
 mod fields;
@@ -9,6 +11,8 @@ mod figures;
 mod info;
 mod input;
 mod labelled;
+mod lexicon;
+mod lexicons;
 mod output;
 mod parse;
 mod parse_scores;
@@ -41,6 +45,12 @@ enum Command {
     Evaluate(evaluate::Arguments),
     /// Tests whether a recipe reads the opinion, or just remembers the product
     Audit(audit::Arguments),
+    /// Collects raw posts, labels them by their emoticons, and compares labels
+    #[command(subcommand)]
+    Corpus(corpus::Command),
+    /// Builds, translates, checks and merges lexicons
+    #[command(subcommand)]
+    Lexicon(lexicon::Command),
     /// Finds words, tags, lemmas and dependencies, and writes CoNLL-U
     Parse(parse::Arguments),
     /// Makes a parser from a Universal Dependencies treebank
@@ -57,6 +67,8 @@ fn main() -> ExitCode {
         Command::Train(arguments) => train::run(&arguments),
         Command::Evaluate(arguments) => evaluate::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
+        Command::Corpus(command) => corpus::run(&command),
+        Command::Lexicon(command) => lexicon::run(&command),
         Command::Parse(arguments) => parse::run(&arguments),
         Command::TrainParser(arguments) => train_parser::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),

@@ -35,7 +35,7 @@ impl Figures {
     }
 
     /// Fails now, before the work, if the file cannot be written.
-    pub fn open(&self, table: &Table) -> Result<Destination> {
+    pub fn open(&self, table: Option<&Table>) -> Result<Destination> {
         let Some(path) = self.path() else { return Ok(Destination { file: None, prints_json: self.json }) };
         let is_json = match path.extension().map(|own| own.to_string_lossy().to_ascii_lowercase()).as_deref() {
             Some("html" | "htm") => false,

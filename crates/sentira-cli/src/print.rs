@@ -34,7 +34,8 @@ pub fn json(figures: &impl Serialize, more: serde_json::Value) -> anyhow::Result
     Ok(result(&to_json(&Both { figures, more })?)?)
 }
 
-/// Blocks as text, with a gap before each heading and after each table. Warnings go to standard error apart.
+/// Blocks as text, with a gap before each heading and after each table. Warnings go to standard error
+/// apart, and charts only to a page.
 pub fn document(blocks: &[Block]) -> String {
     let (mut text, mut after_table) = (String::new(), false);
     for block in blocks {
@@ -42,7 +43,7 @@ pub fn document(blocks: &[Block]) -> String {
             Block::Heading(heading) => (format!("{heading}\n"), true),
             Block::Text(line) => (format!("{line}\n"), after_table),
             Block::Table { rows, is_text, .. } => (columns(rows, |column| is_text[column]), after_table),
-            Block::Warning(_) => continue,
+            Block::Bars { .. } | Block::Scatters(_) | Block::Warning(_) => continue,
         };
         text.extend([if wants_gap && !text.is_empty() { "\n" } else { "" }, &lines]);
         after_table = matches!(block, Block::Table { .. });

@@ -4,8 +4,10 @@ use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sentira::{Balance, FormatError, Model, Recipe, Task};
+use sentira::{Balance, FormatError, Model, NamedLexicon, Recipe, Task};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::lexicons;
 
 const MAX_RECIPE_BYTES: u64 = 1 << 20;
 
@@ -47,7 +49,7 @@ fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 
 impl Changes {
     /// The named recipe, or the default one, with these changes.
-    pub fn recipe(&self, name: Option<&str>, has_entities: bool) -> Result<Recipe> {
+    pub fn recipe(&self, name: Option<&str>, has_entities: bool, lexicon: Option<NamedLexicon>) -> Result<Recipe> {
         let name = name.unwrap_or(default_name(has_entities));
         let mut recipe = find(name)?;
         recipe.task = self.task.or(recipe.task);
@@ -63,6 +65,11 @@ impl Changes {
             self.parser.is_none() || recipe.needs_parse(),
             "the recipe {name} needs no parser; leave out --parser, or choose one such as --recipe xdgram"
         );
+        let own =
+            Vec::from_iter(recipe.lexicon.iter().filter(|_| lexicon.is_none()).map(|own| own.name.clone().into()));
+        if let Some(lexicon) = lexicon.or(lexicons::for_recipe(&own)?) {
+            recipe = recipe.with_lexicon(lexicon);
+        }
         let recipe = if self.from_scratch { recipe.from_scratch() } else { recipe };
         recipe.check().with_context(|| format!("cannot use the recipe {name} with --from-scratch"))?;
         Ok(recipe)
@@ -94,10 +101,11 @@ pub fn find(name: &str) -> Result<Recipe> {
         anyhow::ensure!(bytes.len() as u64 <= MAX_RECIPE_BYTES, "it is over the limit of 1 MiB; check the path");
         let mut recipe: Recipe =
             sentira_io::decode(&bytes).context("it is not UTF-8 text; save it as UTF-8")?.parse()?;
-        // A parser's file is looked for beside the recipe first.
-        let beside =
-            recipe.parser.as_ref().map(|parser| Path::new(name).with_file_name(parser)).filter(|path| path.is_file());
-        recipe.parser = beside.map(|path| path.display().to_string()).or(recipe.parser);
+        // The files that it names are looked for beside it first.
+        for file in recipe.parser.iter_mut().chain(recipe.lexicon.as_mut().map(|own| &mut own.name)) {
+            let beside = Some(Path::new(name).with_file_name(&*file)).filter(|path| path.is_file());
+            *file = beside.map_or(file.clone(), |path| path.display().to_string());
+        }
         Ok(recipe)
     };
     read().with_context(|| format!("cannot use the recipe {name}"))

@@ -17,7 +17,7 @@ use crate::{
     input::{Input, real_path},
     output::{Figures, check_differs, remove_if_interrupted},
     print::{counted, note},
-    scoring::{Scoring, check_can_parse, open_model},
+    scoring::{Scoring, check_can_parse},
 };
 
 #[derive(clap::Args)]
@@ -68,17 +68,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     ensure!(uncertain.is_none() || real_path(uncertain.as_deref()).is_some(), "give --uncertain a file name");
     for path in [figures.path(), uncertain.as_deref()] {
-        check_differs(path, scoring.model.as_deref(), "model")?;
+        scoring.check_output(path)?;
     }
     check_differs(uncertain.as_deref(), figures.path(), "report's")?;
-    let model = open_model(scoring.model.as_deref())?;
+    let model = scoring.open()?;
     scoring.analyzer(&model)?;
     check_can_parse(&model, false)?;
 
     let others = arguments.columns();
     let table = input.open(model.fields(), &Vec::from_iter(others.iter().flatten().cloned()))?;
-    let destination = figures.open(&table)?;
-    let export = uncertain.as_deref().map(|path| Output::create_table(path, &table)).transpose()?;
+    let destination = figures.open(Some(&table))?;
+    let export = uncertain
+        .as_deref()
+        .map(|path| Output::create_table(Some(path), sentira_io::Format::Csv, Some(&table)))
+        .transpose()?;
     export.iter().for_each(remove_if_interrupted);
     let rows = load(input, table, others)?;
     let uncertain_rows = if export.is_some() { arguments.uncertain_rows } else { Options::default().uncertain_rows };

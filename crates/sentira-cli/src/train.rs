@@ -13,6 +13,7 @@ use sentira_io::{Format, Output};
 use crate::{
     figures::{Contender, comparison, refusals, warn_of_overlap},
     labelled::Labelled,
+    lexicons,
     output::{check_differs, remove_if_interrupted},
     print::{self, counted, note},
     recipes::Changes,
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// The code that the model reports for the rows' language, if that is not built in
     #[arg(long, value_name = "ISO")]
     lang: Option<Language>,
+    /// Take features from this lexicon too: a file, or a built-in one's language
+    #[arg(long, value_name = "FILE|ISO")]
+    lexicon: Vec<PathBuf>,
     #[command(flatten)]
     rows: Labelled,
     #[command(flatten)]
@@ -46,12 +50,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "{} is named like a table, and a model is none; give -o a name such as model.sentira",
         path.display()
     );
-    let mut recipe = arguments.changes.recipe(arguments.recipe.as_deref(), rows.entity.is_some())?;
+    lexicons::check_output(Some(path), &arguments.lexicon)?;
+    let lexicon = lexicons::for_recipe(&arguments.lexicon)?;
+    let mut recipe = arguments.changes.recipe(arguments.recipe.as_deref(), rows.entity.is_some(), lexicon)?;
     recipe.language = arguments.lang.or(recipe.language);
     check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
     check_differs(Some(path), recipe.parser.as_deref().map(Path::new), "parser")?;
     let source = rows.open(&[], None)?;
-    let output = Output::create_file(path, &source.table)?;
+    let output = Output::create_file(path, Some(&source.table))?;
     remove_if_interrupted(&output);
     let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
 

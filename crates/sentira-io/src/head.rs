@@ -3,7 +3,7 @@
 use memchr::memchr_iter;
 
 use crate::{
-    columns::{is_number, is_prose, names_column, quoted, text_columns},
+    columns::{is_number, is_prose, is_text_name, names_column, quoted, text_columns},
     delimited::Dialect,
     format::Format,
     header::{Readings, Sample},
@@ -11,6 +11,7 @@ use crate::{
     kind::Kind,
     layout::Layout,
     options::ReadOptions,
+    posts::NESTED_TEXTS,
 };
 
 const JSON_SAMPLE_ROWS: usize = 1000;
@@ -132,12 +133,17 @@ impl Head {
     fn of_json_lines(self, bytes: &[u8], at_end: bool, options: &ReadOptions) -> Result<Option<Self>, String> {
         let mut layout = Layout::new(&self.layout.name, self.layout.format, Vec::new());
         let (text, mut members, mut rows) = (String::from_utf8_lossy(bytes), Vec::new(), Vec::new());
+        let mut nested_text = None;
         for line in text.split(char::from(self.dialect.line_end)).take(JSON_SAMPLE_ROWS) {
             if json::members(line, &mut members).is_err() {
                 continue;
             }
             // A nested field that was asked for is a column of its own, and holds text.
-            let nested = options.paths().filter_map(|path| Some((path, json::at_path(&members, path)?, Kind::Text)));
+            let has_text = !options.text.is_empty() || members.iter().any(|(name, _)| is_text_name(name));
+            let usual = NESTED_TEXTS.into_iter().find(|path| !has_text && json::at_path(&members, path).is_some());
+            nested_text = nested_text.or(usual);
+            let paths = options.paths().chain(usual);
+            let nested = paths.filter_map(|path| Some((path, json::at_path(&members, path)?, Kind::Text)));
             let own = members.iter().map(|(name, value)| (name.as_ref(), *value, Kind::of_json(value)));
             let mut row = Vec::new();
             for (position, (name, value, kind)) in own.chain(nested).enumerate() {
@@ -154,7 +160,9 @@ impl Head {
             let has_whole_line = at_end || bytes.trim_ascii_start().contains(&self.dialect.line_end);
             return Ok(has_whole_line.then_some(self));
         }
-        layout.text_columns = text_columns(&layout.columns, &rows, options)?;
+        let nested = nested_text.filter(|_| options.required_text().is_empty());
+        let named = nested.map(|path| ReadOptions { text: vec![path.to_owned()], ..options.clone() });
+        layout.text_columns = text_columns(&layout.columns, &rows, named.as_ref().unwrap_or(options))?;
         Ok(Some(Self { layout, ..self }))
     }
 }

@@ -1,6 +1,6 @@
 //! Tables in and out. [`Table`] opens text lines, CSV, TSV, JSON, xlsx, Parquet or a folder and finds the text column;
 //! [`annotate`] streams its rows through workers to an [`Output`], in order, with added fields,
-//! and [`Table::load`] reads columns into memory.
+//! [`Table::scan`] streams some of its columns to a consumer, and [`Table::load`] reads them into memory.
 //!
 //! This crate knows nothing of sentiment.
 
@@ -29,11 +29,15 @@ mod opening;
 mod options;
 mod output;
 mod pipeline;
+mod posts;
 mod records;
 mod rewrite;
 mod row;
+mod scan;
 mod source;
 mod table;
+mod wanted;
+mod whole;
 mod workbook;
 mod writer;
 
@@ -50,5 +54,7 @@ pub use output::Output;
 pub use pipeline::{Annotator, Job, Progress, Totals, annotate};
 pub use records::MAX_ROW_BYTES;
 pub use row::Value;
+pub use scan::Scanned;
 pub use table::Table;
-pub use writer::save_table;
+pub use whole::{open_text, read_text};
+pub use writer::{TableWriter, save_table};

@@ -13,6 +13,7 @@ use crate::{
     head::Head,
     layout::Layout,
     options::ReadOptions,
+    posts,
     records::{MAX_ROW_BYTES, Records},
     rewrite::{JsonItems, Rewriter},
     source::{Source, name_of, seekable},
@@ -109,7 +110,11 @@ impl Opened {
 fn rewriter_for(bytes: &[u8], named: Option<Format>, options: &ReadOptions) -> Option<(Rewriter, Format)> {
     let json = (Rewriter::Json(JsonItems::default()), Format::Json);
     let conllu = (Rewriter::Conllu(Documents::default()), Format::Conllu);
+    let may_be_paged = || posts::may_be_paged(bytes) && !options.paths().any(|path| path.contains(".0"));
     match named {
+        None | Some(Format::Json | Format::JsonLines) if may_be_paged() => {
+            Some((Rewriter::Pages(JsonItems::default(), Vec::new()), named.unwrap_or(Format::JsonLines)))
+        }
         Some(Format::Conllu) if Compression::of_start(bytes).is_none() => Some(conllu),
         None | Some(Format::Text) if options.format.is_none() && is_conllu(bytes) => Some(conllu),
         Some(Format::Json) if Compression::of_start(bytes).is_none() => Some(json),

@@ -13,6 +13,8 @@ use crate::{
     compression::Compression, error::Error, escape::printable, folder::is_text_file, format::Format, table::Table,
 };
 
+const NO_CONLLU: &str = "only `sentira parse` writes CoNLL-U; choose another format";
+
 /// A file, or standard output, with its format.
 pub struct Output {
     name: String,
@@ -45,38 +47,22 @@ impl Output {
         };
         let usual = if table.is_conllu() { Format::JsonLines } else { table.usual_output };
         match named.unwrap_or(usual) {
-            Format::Conllu => {
-                Err(Error::file(&output_name(path), "only `sentira parse` writes CoNLL-U; choose another format"))
-            }
-            format => Self::open(path, format, table),
+            Format::Conllu => Err(Error::file(&output_name(path), NO_CONLLU)),
+            format => Self::open(path, format, Some(table)),
         }
     }
 
     /// Prepares to write the lines that an annotator gives [`Fields::lines`](crate::Fields::lines).
     pub fn create_conllu(path: Option<&Path>, table: &Table) -> Result<Self, Error> {
         match path.and_then(|path| Format::of_path(path, None).ok()?) {
-            None | Some(Format::Conllu | Format::Text) => Self::open(path, Format::Conllu, table),
+            None | Some(Format::Conllu | Format::Text) => Self::open(path, Format::Conllu, Some(table)),
             Some(_) => Err(Error::file(&output_name(path), "parses are written as CoNLL-U; end its name with .conllu")),
         }
     }
 
-    fn open(path: Option<&Path>, format: Format, table: &Table) -> Result<Self, Error> {
+    fn open(path: Option<&Path>, format: Format, table: Option<&Table>) -> Result<Self, Error> {
         let name = output_name(path);
-        let existing = match path {
-            Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
-            None => Handle::stdout().ok(),
-        };
-        let mut files = table.path.iter().chain(&table.records.later).filter(|path| path.is_file());
-        let stdin = Handle::stdin().ok().filter(|stdin| table.path.is_none() && is_file(stdin));
-        if existing.is_some() && (existing == stdin || files.any(|path| Handle::from_path(path).ok() == existing)) {
-            return Err(Error::file(&name, "the output is the input file; write to another file"));
-        }
-        let folder = table.path.as_ref().filter(|path| path.is_dir()).and_then(|path| path.canonicalize().ok());
-        let is_inside =
-            |path: &Path| path.canonicalize().ok().zip(folder).is_some_and(|(own, all)| own.starts_with(all));
-        if path.is_some_and(|path| is_text_file(path) && is_inside(path)) {
-            return Err(Error::file(&name, "the output is one of the input folder's texts; write to another file"));
-        }
+        table.map_or(Ok(()), |table| check_is_not_input(path, table))?;
         let compression = path.and_then(Compression::of_path);
         if let Some(compression) = compression.filter(|_| format.is_binary()) {
             let extension = compression.extension();
@@ -93,14 +79,32 @@ impl Output {
         Ok(Self { name, format, compression, sink })
     }
 
-    /// Prepares to write another table, made from this one, with [`save_table`](crate::save_table).
-    pub fn create_table(path: &Path, table: &Table) -> Result<Self, Error> {
-        Self::create(Some(path), Some(Format::of_path(path, None)?.unwrap_or(Format::Csv)), table)
+    /// Prepares to write a table that the program makes, from `table` if there is one. Its format is the
+    /// extension's, or else `usual`.
+    pub fn create_table(path: Option<&Path>, usual: Format, table: Option<&Table>) -> Result<Self, Error> {
+        match path.map(|path| Format::of_path(path, None)).transpose()?.flatten().unwrap_or(usual) {
+            Format::Conllu => Err(Error::file(&output_name(path), NO_CONLLU)),
+            format => Self::open(path, format, table),
+        }
     }
 
     /// Prepares to write a file that is no table, all at once with [`Self::save`].
-    pub fn create_file(path: &Path, table: &Table) -> Result<Self, Error> {
-        Ok(Self { compression: None, ..Self::create(Some(path), Some(Format::Text), table)? })
+    pub fn create_file(path: &Path, table: Option<&Table>) -> Result<Self, Error> {
+        Ok(Self { compression: None, ..Self::create_text(path, table)? })
+    }
+
+    /// The same for a text that is compressed if its name says so.
+    pub fn create_text(path: &Path, table: Option<&Table>) -> Result<Self, Error> {
+        Self::open(Some(path), Format::Text, table)
+    }
+
+    /// Writes the whole of it, as `write` does.
+    pub fn save_with(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+        let mut out = BufWriter::with_capacity(1 << 20, Pieces(&mut self));
+        let written = write(&mut out).and_then(|()| out.flush());
+        drop(out);
+        written.map_err(|cause| Error::Write { file: self.name.clone(), cause })?;
+        self.finish()
     }
 
     /// Writes the whole of it.
@@ -138,14 +142,7 @@ impl Output {
 
     /// Writes whole rows, with no buffering.
     pub(crate) fn write(&mut self, rows: &[u8]) -> Result<(), Error> {
-        let written = match &mut self.sink {
-            Sink::Stdout { is_terminal: true } => {
-                io::stdout().write_all(printable(&String::from_utf8_lossy(rows)).as_bytes())
-            }
-            Sink::Stdout { .. } => io::stdout().write_all(rows),
-            Sink::Stream(file) => file.write_all(rows),
-            Sink::Staged { partial, .. } => partial.as_file().write_all(rows),
-        };
+        let written = self.sink.write(rows);
         written.map_err(|cause| Error::Write { file: self.name.clone(), cause })
     }
 
@@ -161,6 +158,39 @@ impl Output {
     }
 }
 
+/// Compresses each piece that is written to it, if the output is compressed.
+struct Pieces<'a>(&'a mut Output);
+
+impl Write for Pieces<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let packed = self.0.compression.map(|compression| compression.compress(bytes));
+        self.0.sink.write(packed.as_deref().unwrap_or(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn check_is_not_input(path: Option<&Path>, table: &Table) -> Result<(), Error> {
+    let name = output_name(path);
+    let existing = match path {
+        Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
+        None => Handle::stdout().ok(),
+    };
+    let mut files = table.path.iter().chain(&table.records.later).filter(|path| path.is_file());
+    let stdin = Handle::stdin().ok().filter(|stdin| table.path.is_none() && is_file(stdin));
+    if existing.is_some() && (existing == stdin || files.any(|path| Handle::from_path(path).ok() == existing)) {
+        return Err(Error::file(&name, "the output is the input file; write to another file"));
+    }
+    let folder = table.path.as_ref().filter(|path| path.is_dir()).and_then(|path| path.canonicalize().ok());
+    let is_inside = |path: &Path| path.canonicalize().ok().zip(folder).is_some_and(|(own, all)| own.starts_with(all));
+    if path.is_some_and(|path| is_text_file(path) && is_inside(path)) {
+        return Err(Error::file(&name, "the output is one of the input folder's texts; write to another file"));
+    }
+    Ok(())
+}
+
 fn output_name(path: Option<&Path>) -> String {
     path.map_or("standard output".to_owned(), |path| path.display().to_string())
 }
@@ -170,6 +200,17 @@ fn is_file(handle: &Handle) -> bool {
 }
 
 impl Sink {
+    fn write(&mut self, rows: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Stdout { is_terminal: true } => {
+                io::stdout().write_all(printable(&String::from_utf8_lossy(rows)).as_bytes())
+            }
+            Self::Stdout { .. } => io::stdout().write_all(rows),
+            Self::Stream(file) => file.write_all(rows),
+            Self::Staged { partial, .. } => partial.as_file().write_all(rows),
+        }
+    }
+
     fn open(path: &Path) -> io::Result<Self> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {

@@ -1,11 +1,13 @@
-//! Rewrites a JSON array, fastText's lines or CoNLL-U as JSON Lines while it is read.
+//! Rewrites a JSON array, pages of JSON, fastText's lines or CoNLL-U as JSON Lines while it is read.
 
-use crate::{conllu::Documents, escape::write_json_bytes, records::MAX_ROW_BYTES};
+use crate::{conllu::Documents, escape::write_json_bytes, posts, records::MAX_ROW_BYTES};
 
 const LABEL_MARK: &[u8] = b"__label__";
 
 pub(crate) enum Rewriter {
     Json(JsonItems),
+    /// Items that may each list many rows, and the start of one whose end has not come.
+    Pages(JsonItems, Vec<u8>),
     /// Holds the start of a line whose end has not come.
     FastText(Vec<u8>),
     Conllu(Documents),
@@ -24,10 +26,15 @@ impl Rewriter {
     /// Appends what the next bytes become; or says what is wrong and what to do.
     pub fn push(&mut self, bytes: &[u8], at_end: bool, out: &mut Vec<u8>) -> Result<(), String> {
         match self {
-            Self::Json(items) => {
-                items.push(bytes, out);
-                if at_end && (items.in_array || items.in_string || items.depth > 0) {
-                    return Err("its JSON ends before a bracket or a quote is closed; copy it again".to_owned());
+            Self::Json(items) => items.push_checked(bytes, at_end, out)?,
+            Self::Pages(items, pending) => {
+                let searched = pending.len();
+                items.push_checked(bytes, at_end, pending)?;
+                let whole = memchr::memrchr(b'\n', &pending[searched..]).map_or(0, |end| searched + end + 1);
+                pending[..whole].split_inclusive(|&byte| byte == b'\n').for_each(|line| posts::write_rows(line, out));
+                pending.drain(..whole);
+                if pending.len() > 16 * MAX_ROW_BYTES {
+                    return Err("one of its objects is over the limit of 1 GiB; save its rows as JSON Lines".to_owned());
                 }
             }
             Self::Conllu(documents) => documents.push(bytes, at_end, out)?,
@@ -87,6 +94,16 @@ pub(crate) struct JsonItems {
 }
 
 impl JsonItems {
+    fn push_checked(&mut self, bytes: &[u8], at_end: bool, out: &mut Vec<u8>) -> Result<(), String> {
+        self.push(bytes, out);
+        let is_open = self.in_array || self.in_string || self.depth > 0;
+        if at_end && is_open {
+            Err("its JSON ends before a bracket or a quote is closed; copy it again".to_owned())
+        } else {
+            Ok(())
+        }
+    }
+
     fn push(&mut self, mut bytes: &[u8], out: &mut Vec<u8>) {
         while let Some((&byte, rest)) = bytes.split_first() {
             if self.in_string {

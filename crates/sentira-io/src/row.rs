@@ -10,6 +10,7 @@ use crate::{
     json::{self, Member},
     kind::Kind,
     layout::Layout,
+    posts,
 };
 
 /// A cell of a table in memory.
@@ -18,6 +19,17 @@ use crate::{
 pub enum Value<'a> {
     Text(&'a str),
     Number(f64),
+    Empty,
+}
+
+impl<'a> Value<'a> {
+    pub(crate) fn cell(self) -> (Cow<'a, str>, Kind) {
+        match self {
+            Self::Text(text) => (text.into(), Kind::Text),
+            Self::Number(number) => (number.to_string().into(), Kind::of_plain(&number.to_string())),
+            Self::Empty => ("".into(), Kind::Empty),
+        }
+    }
 }
 
 /// One row. Reusing it keeps its lists' memory.
@@ -34,13 +46,13 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn of(values: &[Value<'a>]) -> Self {
-        let cell = |value: &Value<'a>| match *value {
-            Value::Text(text) => (text.into(), Kind::Text),
-            Value::Number(number) => (number.to_string().into(), Kind::of_plain(&number.to_string())),
-        };
-        let (cells, kinds) = values.iter().map(cell).unzip();
-        Self { cells, kinds, ..Self::default() }
+    pub fn fill(&mut self, values: impl IntoIterator<Item = Value<'a>>) {
+        self.cells.clear();
+        self.kinds.clear();
+        for (text, kind) in values.into_iter().map(Value::cell) {
+            self.cells.push(text);
+            self.kinds.push(kind);
+        }
     }
 
     /// Reads just the members of a record of JSON.
@@ -79,7 +91,9 @@ impl<'a> Row<'a> {
                 json::members(line, &mut self.members)?;
                 self.json_texts.clear();
                 for &column in &layout.text_columns {
-                    self.json_texts.push(match self.member(&layout.columns[column]).unwrap_or("null") {
+                    let name = &layout.columns[column];
+                    let whole = posts::whole_text(&self.members).filter(|_| name == "text");
+                    self.json_texts.push(match whole.or_else(|| self.member(name)).unwrap_or("null") {
                         value if value.starts_with('[') => return Err(Fault::NotText("a list")),
                         value if value.starts_with('{') => return Err(Fault::NotText("an object")),
                         value => json::text_of(value),

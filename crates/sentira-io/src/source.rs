@@ -20,7 +20,7 @@ pub(crate) struct Source {
     pub is_folder: bool,
     /// How many of a folder's text files were left out.
     pub passed_over: usize,
-    reader: Box<dyn Read + Send>,
+    pub reader: Box<dyn Read + Send>,
     compression: Option<Compression>,
     rewriter: Option<Rewriter>,
     pub transcoded: bool,

@@ -65,6 +65,11 @@ impl Table {
         self.layout.text_names()
     }
 
+    /// Whether it has a column of this name.
+    pub fn has_column(&self, name: &str) -> bool {
+        named_column(&self.layout.columns, name, "").is_ok()
+    }
+
     /// Whether it is CoNLL-U, and so has [`CONLLU_COLUMNS`](crate::CONLLU_COLUMNS).
     pub fn is_conllu(&self) -> bool {
         self.usual_output == Format::Conllu

@@ -119,20 +119,59 @@ impl Writer {
     }
 }
 
+/// Writes a table that the program makes, some rows at a time.
+pub struct TableWriter {
+    layout: Layout,
+    format: Format,
+    writer: Writer,
+    packing: Packing,
+    is_first: bool,
+    guarded: u64,
+}
+
+impl TableWriter {
+    /// Every column holds text, and the column `text` the texts.
+    pub fn new(output: Output, columns: Vec<String>, text: usize) -> Result<Self, Error> {
+        Self::of_layout(output, Layout { text_columns: vec![text], ..Layout::new("the rows", Format::Xlsx, columns) })
+    }
+
+    fn of_layout(output: Output, layout: Layout) -> Result<Self, Error> {
+        let format = output.format;
+        let encoder = Encoder::new(&layout, &[], format, true).map_err(|problem| output.failure(problem))?;
+        let (writer, packing) = Writer::start(output, &encoder)?;
+        Ok(Self { layout, format, writer, packing, is_first: true, guarded: 0 })
+    }
+
+    /// Writes rows, each with a cell for every column.
+    pub fn write<'a, R: IntoIterator<Item = Value<'a>>>(
+        &mut self,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Result<(), Error> {
+        let failure = |problem| self.writer.output.failure(problem);
+        let encoder = Encoder::new(&self.layout, &[], self.format, true).map_err(failure)?;
+        let (mut packed, mut row) = (Packed::default(), Row::default());
+        for cells in rows {
+            row.fill(cells);
+            self.guarded += encoder.write_row(&mut packed.bytes, &row, 0, |_| Ok(())).map_err(failure)?;
+        }
+        let is_first = !packed.bytes.is_empty() && std::mem::take(&mut self.is_first);
+        self.packing.pack(&mut packed, None, is_first).map_err(failure)?;
+        self.writer.write(&packed)
+    }
+
+    /// Gives the file its name, and returns how many cells were guarded.
+    pub fn finish(self) -> Result<u64, Error> {
+        self.writer.finish().map(|()| self.guarded)
+    }
+}
+
 /// Writes a table whose column `text` holds its texts. Returns how many cells were guarded.
 pub fn save_table(output: Output, columns: Vec<String>, text: usize, rows: &[Vec<Value>]) -> Result<u64, Error> {
-    let rows: Vec<_> = rows.iter().map(|cells| Row::of(cells)).collect();
-    let kinds = (0..columns.len()).map(|column| rows.iter().map(|row| row.kinds[column]).fold(Kind::Empty, Kind::join));
+    let kinds =
+        (0..columns.len()).map(|column| rows.iter().map(|row| row[column].cell().1).fold(Kind::Empty, Kind::join));
     let layout =
         Layout { kinds: kinds.collect(), text_columns: vec![text], ..Layout::new("the rows", Format::Xlsx, columns) };
-    let failure = |problem| Error::file(&layout.name, problem);
-    let encoder = Encoder::new(&layout, &[], output.format, true).map_err(failure)?;
-    let (mut writer, packing) = Writer::start(output, &encoder)?;
-    let (mut packed, mut guarded) = (Packed::default(), 0);
-    for row in &rows {
-        guarded += encoder.write_row(&mut packed.bytes, row, 0, |_| Ok(())).map_err(failure)?;
-    }
-    packing.pack(&mut packed, None, true).map_err(failure)?;
-    writer.write(&packed)?;
-    writer.finish().map(|()| guarded)
+    let mut writer = TableWriter::of_layout(output, layout)?;
+    writer.write(rows.iter().map(|row| row.iter().copied()))?;
+    writer.finish()
 }

@@ -9,6 +9,10 @@ use std::{
 
 use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
+use sentira::{
+    counts::{Counting, Counts, Gathered, Gatherer},
+    lexicon::{Dictionary, Lexicon},
+};
 use sentira_core::{
     dataset::{Column, Dataset},
     evaluate::{Outcome, predict},
@@ -100,6 +104,30 @@ pub fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
 impl Data {
     pub fn corpus(&self, name: &str, split: &str) -> Result<Vec<Row>> {
         json_lines(&self.folder.join(format!("corpora/{name}/{split}.jsonl.gz")))
+    }
+
+    pub fn lexicon(&self, name: &str) -> Result<Lexicon> {
+        let text = sentira_io::read_text(&self.folder.join(format!("lexicons/{name}/lexicon.tsv.gz")))?;
+        Ok(sentira::lexicon::read(sentira::builtin(), &text, None)?.lexicon)
+    }
+
+    /// Several as one.
+    pub fn dictionary(&self, names: &[&str]) -> Result<Dictionary> {
+        let mut dictionary = Dictionary::default();
+        for name in names {
+            let path = self.folder.join(format!("dictionaries/{name}/dictionary.tsv.gz"));
+            dictionary.add(&sentira_io::read_text(&path)?, [None, None])?;
+        }
+        Ok(dictionary)
+    }
+
+    /// Of a set's train split.
+    pub fn counts(&self, name: &str, counting: Counting) -> Result<Counts> {
+        let (mut gatherer, mut gathered) = (Gatherer::new(sentira::builtin(), &counting), Gathered::default());
+        self.corpus(name, "train")?.iter().for_each(|row| gatherer.add(&row.text, row.label(), &mut gathered));
+        let mut counts = Counts::new(counting);
+        counts.add(&gathered)?;
+        Ok(counts)
     }
 
     /// Every split of a set, together.

@@ -47,6 +47,9 @@ enum Command {
         /// The page.
         #[arg(long, default_value = "docs/papers.md")]
         page: PathBuf,
+        /// Only this chapter's.
+        #[arg(long)]
+        chapter: Option<String>,
     },
     /// Prints the tables of docs/accuracy.md for trained models.
     TrainedAccuracy {
@@ -100,6 +103,18 @@ enum Command {
         #[command(flatten)]
         speed: bench::Speed,
     },
+    /// Prints the tables of docs/accuracy.md for lexicons.
+    LexiconAccuracy {
+        #[command(flatten)]
+        data: Data,
+    },
+    /// Prints the tables of docs/speed.md for corpora and lexicons.
+    LexiconSpeed {
+        #[command(flatten)]
+        data: Data,
+        #[command(flatten)]
+        speed: bench::Speed,
+    },
     /// Scores a file's lines with vader-sentimental, for `speed` to time.
     #[command(hide = true)]
     Vader { file: PathBuf },
@@ -110,7 +125,7 @@ fn main() -> Result<()> {
         Command::Vocabulary { folders } => forge::write_vocabulary(&folders),
         Command::Train { folders, data, output } => forge::train(&folders, &data, &output),
         Command::Remember { folders, model } => forge::remember(&folders, &model),
-        Command::Papers { data, page } => papers::write(&data, &page),
+        Command::Papers { data, page, chapter } => papers::write(&data, &page, chapter.as_deref()),
         Command::TrainedAccuracy { data } => bench::trained_accuracy(&data),
         Command::TrainedSpeed { data, speed } => bench::trained_speed(&speed, &data),
         Command::Accuracy { data, split, model } => bench::accuracy(&Model::open(model)?, &data, split),
@@ -118,6 +133,8 @@ fn main() -> Result<()> {
         Command::TableSpeed { data, speed } => bench::table_speed(&speed, &data),
         Command::ParserAccuracy { data, split } => bench::parser_accuracy(&data, split),
         Command::ParserSpeed { data, speed } => bench::parser_speed(&speed, &data),
+        Command::LexiconAccuracy { data } => bench::lexicon_accuracy(&data),
+        Command::LexiconSpeed { data, speed } => bench::lexicon_speed(&speed, &data),
         Command::Vader { file } => bench::vader(&file),
     }
 }

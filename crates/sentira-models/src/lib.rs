@@ -32,3 +32,20 @@ pub static PARSERS: &[(&str, &[u8])] = &[
     #[cfg(feature = "parser-zh")]
     ("zh", embedded!("zh.parser")),
 ];
+
+/// Each lexicon as TSV, with its language, if their feature is on.
+pub static LEXICONS: &[(&str, &str)] = &[
+    #[cfg(feature = "lexicons")]
+    ("en", include_str!("../lexicons/en.tsv")),
+    #[cfg(feature = "lexicons")]
+    ("es", include_str!("../lexicons/es.tsv")),
+    #[cfg(feature = "lexicons")]
+    ("fr", include_str!("../lexicons/fr.tsv")),
+    #[cfg(feature = "lexicons")]
+    ("ru", include_str!("../lexicons/ru.tsv")),
+    #[cfg(feature = "lexicons")]
+    ("zh", include_str!("../lexicons/zh.tsv")),
+];
+
+/// What the lexicons were derived from.
+pub static LEXICON_CREDITS: &str = include_str!("../lexicons/credits.txt");

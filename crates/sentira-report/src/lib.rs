@@ -31,7 +31,7 @@ pub use self::{
     accounts::{Accounts, InLanguage, ModelNote},
     dates::{DateOrder, Grain},
     groups::{Comparison, Group},
-    html::{Block, Document, counted},
+    html::{Block, Document, Scatter, counted},
     input::{Options, ReportError, Rows},
     minority::{Dissent, Minority},
     phrases::Phrase,

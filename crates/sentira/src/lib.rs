@@ -74,6 +74,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`lexicon`] corrects a model with your own terms, and with [`corpus`] and [`counts`] makes one from raw posts.
+//!
 //! # Syntax
 //!
 //! ```
@@ -108,6 +110,7 @@
 //! assert_eq!(scores, texts.map(|text| sentira::analyze(text).score()));
 //! ```
 
+pub mod lexicon;
 mod parsers;
 mod recipes;
 
@@ -121,22 +124,26 @@ pub use sentira_core::{
     features::Language,
     labels::{LabelError, LabelOptions, LabelSet, Labels, MAX_LABELS, Scale, Target, Task},
     model::{
-        Analyzer, Card, Choice, Evidence, Model, Prediction, Reading, Sentence, Sentiment, Source, Span, Status,
-        StrongTerm, Terms, Training, UnsupportedLanguage, Words,
+        Analyzer, Card, Choice, Evidence, Model, OverlayError, Prediction, Reading, Sentence, Sentiment, Source, Span,
+        Status, StrongTerm, Terms, Training, UnsupportedLanguage, WordReader, Words,
     },
-    recipe::{Balance, Classifier, Learner, Negation, Recipe, RecipeError, Weight, nearest},
+    recipe::{Balance, Classifier, FromLexicon, Learner, NamedLexicon, Negation, Recipe, RecipeError, Weight, nearest},
     storage::{FormatError, MAX_FILE_BYTES, OpenError},
     syntax,
     text::{Kind, MAX_TEXT_BYTES},
     train::{EntityTerm, Split, TermStatistics, TrainError, Trainer},
 };
 pub use sentira_report as report;
+pub use sentira_resources::{ResourceError, corpus, counts};
 
 /// The built-in model. It is part of the program, and is checked on first use.
 pub fn builtin() -> &'static Model {
     static MODEL: LazyLock<Model> = LazyLock::new(|| {
         let model = Model::from_static(sentira_models::MULTILINGUAL).expect("the built-in model is sound");
-        model.lending(|language| parser(language).cloned())
+        model.lending(sentira_core::model::Lender {
+            parser: |language| parser(language).cloned(),
+            lexicon: |language| lexicon::builtin(language).cloned(),
+        })
     });
     &MODEL
 }

@@ -3,6 +3,7 @@
 mod baselines;
 mod calibration;
 mod intervals;
+mod keyness;
 mod overlap;
 mod report;
 mod tally;
@@ -12,13 +13,14 @@ use rayon::prelude::*;
 pub(crate) use baselines::agreement;
 pub use baselines::{by_sign, majority, unadapted};
 pub use calibration::{calibration_error, calibration_error_by_chance, confidence_loss};
+pub use keyness::log_likelihood;
 pub use overlap::Overlap;
 pub use report::{LabelReport, Mistake, Report};
 pub use tally::Measures;
 
 use crate::{
     dataset::Dataset,
-    features::{Language, fingerprint},
+    features::Language,
     labels::{LabelSet, Task},
     linear::Decision,
     model::{Analyzer, Model, Syntax, UnsupportedLanguage},
@@ -103,7 +105,7 @@ pub(crate) fn predict_with<'m>(
         let sentiment = analyzer.read_with(&dataset.texts(row), syntax).prediction().sentiment;
         let decision =
             sentiment.map(|own| Decision { labels: own.chosen, score: own.score, confidence: own.confidence });
-        Outcome::new(dataset, row, (fingerprint(analyzer.doc()), analyzer.doc().tokens().len()), decision)
+        Outcome::new(dataset, row, (analyzer.fingerprint(), analyzer.doc().tokens().len()), decision)
     };
     rows.par_iter().with_min_len(256).map_init(analyzer, outcome).collect()
 }

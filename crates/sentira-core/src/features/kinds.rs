@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{dgrams::Dgrams, negation::Negation};
+use super::{dgrams::Dgrams, negation::Negation, polar::FromLexicon};
 use crate::text::Doc;
 
 /// The longest n-gram.
@@ -17,6 +17,7 @@ pub(crate) enum Terms {
     Lemmas { sizes: Vec<u8>, negation: Negation, symbols: bool },
     Tags { sizes: Vec<u8>, symbols: bool },
     Dgrams(Dgrams),
+    Lexicon(FromLexicon),
 }
 
 impl Terms {
@@ -28,11 +29,12 @@ impl Terms {
             | Self::Lemmas { sizes, .. }
             | Self::Tags { sizes, .. } => sizes,
             Self::Dgrams(dgrams) => &dgrams.wildcards,
+            Self::Lexicon(_) => &[1],
         }
     }
 
     pub fn needs_parse(&self) -> bool {
-        !matches!(self, Self::Words { .. } | Self::Characters { .. })
+        !matches!(self, Self::Words { .. } | Self::Characters { .. } | Self::Lexicon(_))
     }
 
     /// Whether the two are n-grams of the same words or characters.

@@ -1,18 +1,18 @@
 //! From tokens to the numbers that a model reads: word ids, n-grams, d-grams, and evidence of the language.
 
 mod bag;
-mod code;
 mod dgrams;
 mod fingerprint;
 mod kinds;
 mod language;
 mod negation;
 mod parsers;
+mod polar;
 mod terms;
 mod vocabulary;
 
+pub use crate::text::Language;
 pub(crate) use bag::Bag;
-pub use code::Language;
 pub(crate) use dgrams::Dgrams;
 pub use fingerprint::fingerprint;
 pub use kinds::LONGEST_TERM;
@@ -22,5 +22,6 @@ pub use language::{LANGUAGE_CLASSES, LanguageScorer, language_features};
 pub use negation::Negation;
 pub(crate) use negation::Negators;
 pub(crate) use parsers::{Parsers, TreeReader};
-pub(crate) use terms::TermReader;
+pub use polar::FromLexicon;
+pub(crate) use terms::{Lists, TermReader};
 pub use vocabulary::{Unit, Units, Vocabulary, VocabularyEntry};

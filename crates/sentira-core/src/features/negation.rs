@@ -35,8 +35,8 @@ impl Negators {
     pub fn new(tables: &TextTables, words: &[String]) -> Self {
         let (mut doc, mut keys) = (Doc::default(), Vec::new());
         for word in words {
-            tables.tokenize(&word[..word.floor_char_boundary(100)], &mut doc);
-            keys.extend(doc.tokens().first().map(|token| (Key::new(0, doc.form(token)), 0)));
+            let first = tables.tokenize_term(word, &mut doc).next();
+            keys.extend(first.map(|token| (Key::new(0, doc.form(&doc.tokens()[token])), 0)));
         }
         keys.sort();
         keys.dedup();

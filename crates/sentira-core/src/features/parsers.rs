@@ -54,7 +54,7 @@ impl<'p> TreeReader<'p> {
         text: &str,
         doc: &Doc,
         given: Option<&[Sentence]>,
-        evidence: impl FnOnce() -> Option<LanguageEvidence>,
+        evidence: Option<LanguageEvidence>,
     ) -> Option<Trees> {
         let Self { parsings, spare } = self;
         let mut grower = Grower { tables, text, doc, spare, trees: Trees::default(), token: 0 };
@@ -75,10 +75,7 @@ impl<'p> TreeReader<'p> {
                 });
             }
         } else if !doc.tokens().is_empty() {
-            let class = (parsings.len() > 1)
-                .then(evidence)
-                .flatten()
-                .and_then(|own| own.best(|class| parsings.iter().any(|own| own.0 == class)));
+            let class = evidence.and_then(|own| own.best(|class| parsings.iter().any(|own| own.0 == class)));
             let index = parsings.iter().position(|own| Some(own.0) == class).unwrap_or(0);
             parsings.get_mut(index)?.1.for_each_sentence(text, |sentence, forms| {
                 grower.add(&sentence, forms, |span| sentence.start + span.start..sentence.start + span.end);

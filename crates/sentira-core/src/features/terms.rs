@@ -1,4 +1,4 @@
-//! N-grams of words, characters, lemmas and tags, and d-grams, as keys. Training and scoring both read them here.
+//! N-grams of words, characters, lemmas and tags, d-grams, and a lexicon's terms, as keys. Training and scoring both read them here.
 
 use std::ops::Range;
 
@@ -6,8 +6,10 @@ use super::{
     dgrams::DgramReader,
     kinds::{LONGEST_TERM, Terms},
     negation::{NEGATED, Negation, Negators},
+    polar::PolarReader,
 };
 use crate::{
+    lexicon::Matcher,
     storage::Key,
     text::{Doc, Kind, spelling},
 };
@@ -25,6 +27,13 @@ struct Item {
     negated: bool,
 }
 
+/// The words that a recipe names, ready to be looked for.
+#[derive(Clone)]
+pub(crate) struct Lists {
+    pub negators: Negators,
+    pub lexicon: Option<Matcher>,
+}
+
 /// Reads a passage's terms, reusing its memory.
 #[derive(Default)]
 pub(crate) struct TermReader {
@@ -34,17 +43,19 @@ pub(crate) struct TermReader {
     growing: Vec<Key>,
     keys: Vec<Key>,
     dgrams: DgramReader,
+    polar: PolarReader,
 }
 
 impl TermReader {
     /// The key of each term: the shortest first, and those of one size in the text's order.
-    pub fn read(&mut self, terms: &Terms, negators: &Negators, doc: &Doc, tokens: Range<usize>) -> &[Key] {
-        self.read_items(terms, negators, doc, tokens);
+    pub fn read(&mut self, terms: &Terms, lists: &Lists, doc: &Doc, tokens: Range<usize>) -> &[Key] {
+        self.read_items(terms, lists, doc, tokens);
         self.keys(terms)
     }
 
     /// The first half of [`Self::read`], which terms that [share items](Terms::shares_items) need only once.
-    pub fn read_items(&mut self, terms: &Terms, negators: &Negators, doc: &Doc, tokens: Range<usize>) {
+    pub fn read_items(&mut self, terms: &Terms, lists: &Lists, doc: &Doc, tokens: Range<usize>) {
+        let Lists { negators, lexicon } = lists;
         self.items.clear();
         match *terms {
             Terms::Characters { .. } => characters(doc, tokens, |token, letter| {
@@ -60,6 +71,10 @@ impl TermReader {
             Terms::Dgrams(ref dgrams) => {
                 self.keys.clear();
                 self.dgrams.read(dgrams, negators, &doc.trees, doc.trees.within(tokens), &mut self.keys);
+            }
+            Terms::Lexicon(kind) => {
+                self.keys.clear();
+                lexicon.iter().for_each(|own| self.polar.read(kind, own, doc, tokens.clone(), &mut self.keys));
             }
         }
         if let Terms::Words { symbols: false, .. }
@@ -79,7 +94,7 @@ impl TermReader {
 
     /// The second half.
     pub fn keys(&mut self, terms: &Terms) -> &[Key] {
-        if let Terms::Dgrams(_) = terms {
+        if let Terms::Dgrams(_) | Terms::Lexicon(_) = terms {
             return &self.keys;
         }
         self.keys.clear();
@@ -161,6 +176,7 @@ impl TermReader {
                 Terms::Dgrams(_) => {
                     tokens.extend(self.dgrams.words(&doc.trees, term).flat_map(|word| doc.trees.get(word).tokens))
                 }
+                Terms::Lexicon(_) => tokens.extend(self.polar.tokens(term)),
                 _ if terms.needs_parse() => tokens.extend(items().flat_map(|word| doc.trees.get(word).tokens)),
                 _ => tokens.extend(items()),
             }
@@ -169,10 +185,12 @@ impl TermReader {
     }
 
     /// How people would write the term with this key, if it was just read from these tokens.
-    pub fn name(&self, terms: &Terms, doc: &Doc, tokens: Range<usize>, key: Key) -> Option<String> {
+    pub fn name(&self, terms: &Terms, lists: &Lists, doc: &Doc, tokens: Range<usize>, key: Key) -> Option<String> {
         let term = self.keys.iter().position(|&own| own == key)?;
-        if let Terms::Dgrams(dgrams) = terms {
-            return Some(self.dgrams.name(dgrams, &doc.trees, term));
+        match terms {
+            Terms::Dgrams(dgrams) => return Some(self.dgrams.name(dgrams, &doc.trees, term)),
+            Terms::Lexicon(_) => return Some(self.polar.name(lists.lexicon.as_ref()?, term)),
+            _ => {}
         }
         let (run, mut name) = (self.runs(terms).nth(term)?, Vec::new());
         if let Terms::Characters { .. } = terms {

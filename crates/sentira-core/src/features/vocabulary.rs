@@ -153,7 +153,7 @@ impl Vocabulary {
             };
             let found = match token.kind {
                 Kind::Han => self.longest_han_word(doc, index, out.entries[index], &mut unit.token_count),
-                _ => self.id_in(out.entries[index], 0),
+                _ => self.id_in(out.entries[index], CONTINUES),
             };
             match found {
                 Some(id) => out.units.push(Unit { id, ..unit }),

@@ -25,7 +25,7 @@ const UNITS: [&str; 13] = [
 ];
 
 /// What two spellings of one label share.
-pub(super) fn identity(label: &str) -> String {
+pub fn identity(label: &str) -> String {
     let label = &*single(label);
     match number(label) {
         Some(number) => number.to_string(),
@@ -49,7 +49,8 @@ pub(super) fn single(label: &str) -> Cow<'_, str> {
     list(label).and_then(|items| <[String; 1]>::try_from(items).ok()).map_or(label.into(), |[only]| only.into())
 }
 
-pub(super) fn is_missing(cell: &str) -> bool {
+/// Whether a cell holds no label.
+pub fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell.trim()))
 }
 
@@ -71,7 +72,7 @@ pub(super) fn number(label: &str) -> Option<f64> {
 }
 
 /// From -2 to 2, if the name says.
-pub(super) fn polarity(label: &str) -> Option<i8> {
+pub fn polarity(label: &str) -> Option<i8> {
     let name = identity(label).replace(['_', '-'], "");
     let mut lines = include_str!("polarities.txt").lines().filter_map(|line| line.split_once(' '));
     lines.find_map(|(polarity, names)| polarity.parse().ok().filter(|_| names.split(' ').any(|known| known == name)))

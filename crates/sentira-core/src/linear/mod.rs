@@ -13,7 +13,7 @@ pub(crate) use decoder::{Decision, Decoder, softmax};
 pub(crate) use view::{Counting, LANES, RowAdder, View};
 
 use crate::{
-    features::{Bag, LONGEST_TERM, Negators, TermReader, Terms},
+    features::{Bag, LONGEST_TERM, Lists, TermReader, Terms},
     network::SUMMARY,
     storage::{Array, FormatError, Key, KeyTable, Sections},
     text::Doc,
@@ -49,7 +49,7 @@ pub(crate) struct Layout {
 #[derive(Clone)]
 pub(crate) struct Linear {
     pub layout: Layout,
-    negators: Negators,
+    pub lists: Lists,
     keys: KeyTable,
     /// Each block's rows in turn, then [`LANES`] zeros.
     rows: Array<f32>,
@@ -68,12 +68,12 @@ pub(crate) struct Scratch {
 }
 
 impl Linear {
-    pub fn new(layout: Layout, negators: Negators, keys: KeyTable, rows: Array<f32>) -> Self {
+    pub fn new(layout: Layout, lists: Lists, keys: KeyTable, rows: Array<f32>) -> Self {
         let adders = layout.blocks.iter().scan(0, |start, block| {
             let adder = RowAdder::new(&block.views, layout.bias.len());
             Some((std::mem::replace(start, *start + block.len * adder.stride), adder))
         });
-        Self { adders: adders.collect(), layout, negators, keys, rows }
+        Self { adders: adders.collect(), layout, lists, keys, rows }
     }
 
     /// How many terms it has weights for.
@@ -98,7 +98,7 @@ impl Linear {
                 .replace(block)
                 .is_some_and(|last| last.field == block.field && last.terms.shares_items(&block.terms))
             {
-                reader.read_items(&block.terms, &self.negators, doc, fields[block.field].clone());
+                reader.read_items(&block.terms, &self.lists, doc, fields[block.field].clone());
             }
             self.keys.get_all(reader.keys(&block.terms).iter().map(|&term| Block::key(index, term)), found);
             bag.fill(found, block.len);
@@ -153,7 +153,7 @@ impl Linear {
         );
     }
 
-    pub fn load(sections: &Sections, negators: Negators, fields: usize, outputs: usize) -> Result<Self, FormatError> {
+    pub fn load(sections: &Sections, lists: Lists, fields: usize, outputs: usize) -> Result<Self, FormatError> {
         let (layout, rows): (Layout, Array<f32>) = (sections.json("linear.layout")?, sections.array("linear.rows")?);
         let size = |block: &Block| {
             let is_sound =
@@ -165,7 +165,7 @@ impl Linear {
             && layout.bias.len() == outputs
             && [0, fields * SUMMARY * outputs].contains(&layout.summary.len());
         let keys = sections.keys("linear.keys")?;
-        is_sound.then(|| Self::new(layout, negators, keys, rows)).ok_or(FormatError::Damaged("linear.layout"))
+        is_sound.then(|| Self::new(layout, lists, keys, rows)).ok_or(FormatError::Damaged("linear.layout"))
     }
 
     pub fn store(&self, sections: &mut Sections) {

@@ -5,7 +5,9 @@ use super::{
     scorer::Scorer,
 };
 use crate::{
-    features::{Language, TreeReader, Units},
+    features::{Language, TreeReader, Units, fingerprint},
+    lexicon::Hit,
+    storage::Key,
     syntax::Sentence,
     text::{Doc, Fields, Trees},
 };
@@ -30,6 +32,9 @@ pub struct Analyzer<'m> {
     pub(super) units: Units,
     /// Present if the model needs a parse.
     trees: Option<TreeReader<'m>>,
+    /// The terms that the model's overlay replaced in the last text, and its fingerprint before that.
+    pub(super) replaced: Vec<Hit>,
+    original: Key,
 }
 
 /// Where a text's trees come from, if the model needs them.
@@ -45,13 +50,14 @@ impl<'m> Analyzer<'m> {
     pub fn new(model: &'m Model) -> Self {
         let trees =
             model.trained.as_ref().filter(|own| own.recipe.needs_parse()).map(|own| TreeReader::new(&own.parsers));
-        Self { scorer: Scorer::new(model), fields: Fields::default(), units: Units::default(), trees }
+        let (fields, units, replaced, original) = Default::default();
+        Self { scorer: Scorer::new(model), fields, units, trees, replaced, original }
     }
 
-    /// Takes every text to be in `language`, so that none is refused. A trained model takes any.
+    /// Takes every text to be in `language`, so that none is refused. A trained model or a lexicon takes any.
     pub fn with_language(mut self, language: Language) -> Result<Self, UnsupportedLanguage> {
-        let Model { settings, trained, .. } = self.scorer.model;
-        if trained.is_none() && !settings.languages.contains(&language) {
+        let Model { settings, trained, judge, .. } = self.scorer.model;
+        if trained.is_none() && judge.is_none() && !settings.languages.contains(&language) {
             return Err(UnsupportedLanguage { language, known: settings.languages.clone() });
         }
         self.scorer.language = Some(language);
@@ -61,6 +67,11 @@ impl<'m> Analyzer<'m> {
     /// The text that it last read.
     pub(crate) fn doc(&self) -> &Doc {
         self.fields.doc()
+    }
+
+    /// That of the last text, as it was typed.
+    pub(crate) fn fingerprint(&self) -> Key {
+        if self.replaced.is_empty() { fingerprint(self.doc()) } else { self.original }
     }
 
     /// Scores a text.
@@ -100,25 +111,40 @@ impl<'m> Analyzer<'m> {
 
     #[inline]
     fn read_texts<'t>(&mut self, texts: Texts<'t>, syntax: Syntax) -> Reading<'_, 'm, 't> {
-        let Self { scorer, fields, units, trees } = self;
+        let Self { scorer, fields, units, trees, replaced, original } = self;
         let model = scorer.model;
         let mut fits = fields.read(&model.text, &texts, model.fields().len().max(1));
         let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
         model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
+        let mut evidence = scorer.weigh_language(fields.doc(), units);
+        if model.network.is_none() || model.trained.is_some() || model.overlay.is_some() {
+            fields.set_language(scorer.language.or_else(|| model.builtin_language(evidence.as_ref())));
+        }
+        let is_placeholder = fields.doc().is_placeholder();
+        if let Some(overlay) = &model.overlay {
+            overlay.find(fields, &mut scorer.matches, replaced);
+            if !replaced.is_empty() {
+                *original = fingerprint(fields.doc());
+                overlay.apply(fields, replaced);
+                model.vocabulary.encode(&model.text, fields.doc(), units);
+                // Jargon may have looked foreign.
+                evidence = evidence
+                    .filter(|_| fields.doc().language().is_some())
+                    .or_else(|| scorer.weigh_language(fields.doc(), units));
+            }
+        }
         if let Some(reader) = trees {
             let (text, doc) = (fields.whole(&texts), fields.doc());
             let trees = match syntax {
                 Syntax::Known(trees) => Some(trees.clone()),
-                Syntax::Given(given) => {
-                    reader.read(&model.text, text, doc, given, || scorer.weigh_language(doc, units))
-                }
+                Syntax::Given(given) => reader.read(&model.text, text, doc, given, evidence),
             };
             fits &= trees.map(|trees| fields.set_trees(trees)).is_some();
         }
-        let prediction = if fits && fields.doc().is_placeholder() {
+        let prediction = if fits && is_placeholder {
             Prediction::unscored(Status::Empty)
         } else if fits {
-            scorer.score(fields.doc(), units, fields.tokens())
+            scorer.score_with(fields.doc(), units, fields.tokens(), evidence)
         } else {
             Prediction::unscored(Status::BadRow)
         };

@@ -2,26 +2,32 @@
 
 mod analyzer;
 mod card;
+mod lexical;
 mod prediction;
 mod reading;
 mod scorer;
 mod settings;
 mod trained;
+mod words;
 
 use std::{fmt, io::Read, path::Path, sync::Arc};
 
 pub use analyzer::{Analyzer, UnsupportedLanguage};
 pub(crate) use analyzer::{LANGUAGE_TOKENS, Syntax};
 pub use card::{Card, Choice, Source, StrongTerm, Terms, Training};
+pub use lexical::OverlayError;
+use lexical::{Judge, Overlay};
 pub use prediction::{Evidence, Prediction, Sentence, Sentiment, Span, Status};
 pub use reading::{Reading, Words};
 pub(crate) use scorer::Scorer;
 pub use settings::{NetworkSettings, Scoring};
 pub(crate) use trained::{Head, Trained};
+pub use words::WordReader;
 
 use crate::{
     features::{Acceptance, Language, LanguageEvidence, LanguageScorer, Vocabulary},
     labels::Labels,
+    lexicon::{Lexicon, Matcher},
     network::Network,
     recipe::Recipe,
     storage::{FormatError, KeyFilter, OpenError, Sections, open},
@@ -29,8 +35,8 @@ use crate::{
     text::TextTables,
 };
 
-/// Everything needed to score text: a network, or linear weights that were trained on a user's rows
-/// and may draw on one. It is immutable: share one between threads, and give each thread an [`Analyzer`].
+/// Everything needed to score text: a network, linear weights that were trained on a user's rows
+/// and may draw on one, or a lexicon. It is immutable: share one between threads, and give each thread an [`Analyzer`].
 #[derive(Clone)]
 pub struct Model {
     pub(crate) card: Card,
@@ -43,9 +49,21 @@ pub struct Model {
     /// The fingerprints of the texts that the network was trained on.
     pub(crate) network_texts: Option<KeyFilter>,
     pub(crate) trained: Option<Trained>,
-    /// The parsers that it lends to models that are trained from it.
-    lender: fn(Language) -> Option<Arc<Parser>>,
+    judge: Option<Judge>,
+    overlay: Option<Overlay>,
+    lender: Lender,
 }
+
+/// What a model lends to those that are trained from it, by language.
+#[derive(Clone, Copy)]
+pub struct Lender {
+    /// A parser.
+    pub parser: fn(Language) -> Option<Arc<Parser>>,
+    /// A lexicon.
+    pub lexicon: fn(Language) -> Option<Arc<Lexicon>>,
+}
+
+const LENDS_NOTHING: Lender = Lender { parser: |_| None, lexicon: |_| None };
 
 impl Model {
     /// Puts together a network and the parts that were made for its vocabulary.
@@ -68,7 +86,9 @@ impl Model {
             network,
             network_texts,
             trained: None,
-            lender: |_| None,
+            judge: None,
+            overlay: None,
+            lender: LENDS_NOTHING,
         }
     }
 
@@ -77,13 +97,18 @@ impl Model {
         Self { network_texts: Some(texts), ..self }
     }
 
-    /// Gives it the parsers that a recipe may need, when it is trained from. They are not saved with it.
-    pub fn lending(self, parsers: fn(Language) -> Option<Arc<Parser>>) -> Self {
-        Self { lender: parsers, ..self }
+    /// Gives it the parsers and lexicons that a recipe may need, when it is trained from. They are not saved with it.
+    pub fn lending(self, lender: Lender) -> Self {
+        Self { lender, ..self }
     }
 
-    pub(crate) fn parser(&self, language: Language) -> Option<Arc<Parser>> {
-        (self.lender)(language)
+    /// The parser that it lends for a language.
+    pub fn parser(&self, language: Language) -> Option<Arc<Parser>> {
+        (self.lender.parser)(language)
+    }
+
+    pub(crate) fn lent_lexicon(&self, language: Language) -> Option<Arc<Lexicon>> {
+        (self.lender.lexicon)(language)
     }
 
     /// The parsers inside a trained model. One whose recipe [needs a parse](Recipe::needs_parse) but
@@ -114,7 +139,8 @@ impl Model {
         let (text, languages) = (TextTables::load(sections)?, LanguageScorer::load(sections)?);
         let labels = if sections.has("labels") { sections.json("labels")? } else { Labels::polarities() };
         let trained = sections.has("labels").then(|| Trained::load(sections, &text, &labels)).transpose()?;
-        let has_network = trained.as_ref().is_none_or(|trained| !trained.linear.layout.summary.is_empty());
+        let judge = Judge::load(sections, &text)?;
+        let has_network = trained.as_ref().map_or(judge.is_none(), |trained| !trained.linear.layout.summary.is_empty());
         let network = has_network.then(|| Network::load(sections)).transpose()?;
         if network.as_ref().is_some_and(|network| network.id_count() != languages.id_count()) {
             return Err(FormatError::Damaged("network"));
@@ -125,12 +151,14 @@ impl Model {
             settings: settings.ok_or(FormatError::Damaged("recipe"))?,
             vocabulary: Vocabulary::load(sections, languages.id_count())?,
             network_texts: KeyFilter::load(sections, "network.texts")?,
+            overlay: Matcher::load(sections, "overlay", &text)?.map(Overlay::new),
             labels,
             text,
             languages,
             network,
             trained,
-            lender: |_| None,
+            judge,
+            lender: LENDS_NOTHING,
         })
     }
 
@@ -144,6 +172,8 @@ impl Model {
         self.languages.store(&mut sections);
         self.network.iter().for_each(|network| network.store(&mut sections));
         self.network_texts.iter().for_each(|texts| texts.store(&mut sections, "network.texts"));
+        self.judge.iter().for_each(|judge| judge.store(&mut sections));
+        self.overlay.iter().for_each(|overlay| overlay.matcher.store(&mut sections, "overlay"));
         if let Some(trained) = &self.trained {
             sections.set_json("labels", &self.labels);
             trained.store(&mut sections);
@@ -181,9 +211,13 @@ impl Model {
         &self.text
     }
 
-    /// How many words and symbols it knows, or for a trained model how many terms.
+    /// How many words and symbols it knows, or for a trained model or a lexicon how many terms.
     pub fn term_count(&self) -> usize {
-        self.trained.as_ref().map_or(self.vocabulary.id_count() - Vocabulary::RESERVED, |trained| trained.linear.len())
+        match (&self.trained, &self.judge) {
+            (Some(trained), _) => trained.linear.len(),
+            (_, Some(judge)) => judge.matcher.lexicon().entries.len(),
+            _ => self.vocabulary.id_count() - Vocabulary::RESERVED,
+        }
     }
 
     /// The languages that it scores and has a code for.
@@ -215,16 +249,30 @@ impl Model {
         evidence.judge(acceptance).filter(is_known)
     }
 
+    /// A text's language, if it is a built-in one.
+    #[inline]
+    pub(crate) fn builtin_language(&self, evidence: Option<&LanguageEvidence>) -> Option<Language> {
+        self.settings.languages.get(evidence?.judge(&self.builtin_acceptance())?).copied()
+    }
+
     #[inline]
     pub(crate) fn acceptance(&self) -> Acceptance {
+        match (&self.trained, &self.judge) {
+            (Some(trained), _) => trained.head.acceptance,
+            (_, Some(judge)) => judge.acceptance,
+            _ => self.builtin_acceptance(),
+        }
+    }
+
+    #[inline]
+    fn builtin_acceptance(&self) -> Acceptance {
         let NetworkSettings { languages, scoring, .. } = &self.settings;
-        let built_in = || Acceptance {
+        Acceptance {
             classes: std::array::from_fn(|class| class < languages.len()),
             margin: scoring.refusal_margin,
             brevity_margin: scoring.brevity_margin,
             scripts: 0,
-        };
-        self.trained.as_ref().map_or_else(built_in, |trained| trained.head.acceptance)
+        }
     }
 }
 

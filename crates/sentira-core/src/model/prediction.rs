@@ -130,6 +130,8 @@ pub struct Evidence<'t> {
     pub span: Span<'t>,
     /// What it adds to the score, read in its context.
     pub contribution: f64,
+    /// The term that it was found as, in the model's [lexicon](super::Model::lexicon).
+    pub entry: Option<String>,
 }
 
 /// A sentence, scored as if it stood alone.

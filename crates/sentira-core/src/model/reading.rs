@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     features::Unit,
+    lexicon::Hit,
     text::{Fields, Kind},
 };
 
@@ -48,33 +49,33 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
     }
 
     /// The words behind the score, in the text's order. Their contributions add up to it exactly;
-    /// words that add nothing at four decimals are left out. Where labels have no order they add up
+    /// words that add nothing at four decimals are left out, unless a lexicon lists them. Where labels have no order they add up
     /// to the confidence instead, or with several labels to the probability of the likeliest.
     pub fn evidence(&mut self) -> Vec<Evidence<'t>> {
         let Some(sentiment) = self.prediction.sentiment else { return Vec::new() };
-        let Analyzer { scorer, fields, units, .. } = self.analyzer.with_all_units();
+        let Analyzer { scorer, fields, units, replaced, .. } = self.analyzer.with_all_units();
         if std::mem::take(&mut self.moved_on) {
             scorer.decide(fields.doc(), units, fields.tokens(), self.prediction.language);
         }
-        let Pulls { start, by_unit } =
-            scorer.pulls(fields.doc(), units, fields.tokens(), sentiment.score.unwrap_or(0.0));
-        let (mut evidence, mut spans) = (Vec::new(), Spans::new(self.texts, fields));
-        let (mut pulled, mut shown) = (start, in_steps(start));
-        if shown != 0.0 {
-            let span = Span { field: 0, text: "", bytes: 0..0, chars: 0..0 };
-            evidence.push(Evidence { span, contribution: shown / STEPS });
+        let (model, score) = (scorer.model, sentiment.score.unwrap_or(0.0));
+        let mut shares =
+            Shares { model, spans: Spans::new(self.texts, fields), evidence: Vec::new(), pulled: 0.0, shown: 0.0 };
+        if let Some(judge) = &model.judge {
+            let hits = scorer.matches.hits();
+            let total: f64 = hits.iter().map(|hit| judge.pull(hit)).sum();
+            // Terms that cancel are shown all the same.
+            let per_pull = if score == 0.0 { 1.0 / (hits.len() as f64).sqrt() } else { score / total };
+            hits.iter().for_each(|hit| shares.add(hit.tokens.clone(), judge.pull(hit) * per_pull, Some(hit)));
+            return shares.evidence;
         }
-        for (index, (unit, pull)) in units.iter().zip(by_unit).enumerate() {
-            pulled += pull;
-            // Rounding the running sum, not each term, keeps the total exact.
-            let steps = in_steps(pulled) - shown;
-            let ends_token = units.get(index + 1).is_none_or(|next| next.tokens() != unit.tokens());
-            if ends_token && steps != 0.0 {
-                shown += steps;
-                evidence.push(Evidence { span: spans.next(unit.tokens()), contribution: steps / STEPS });
-            }
+        let Pulls { start, by_unit } = scorer.pulls(fields.doc(), units, fields.tokens(), score);
+        shares.add(0..0, start, None);
+        let (mut pulls, mut replaced) = (by_unit.into_iter(), replaced.iter().peekable());
+        for parts in units.chunk_by(|a, b| a.tokens() == b.tokens()) {
+            let (tokens, pull) = (parts[0].tokens(), pulls.by_ref().take(parts.len()).sum());
+            shares.add(tokens.clone(), pull, replaced.next_if(|hit| hit.tokens == tokens));
         }
-        evidence
+        shares.evidence
     }
 
     /// Each sentence, scored as if it stood alone in its field. A text that was not scored has none.
@@ -103,6 +104,30 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
             let sentiment = if units.len() == count { whole } else { Sentiment::new(model.labels.names(), own()) };
             each(sentiment, Words { texts: &self.texts, fields, units });
         });
+    }
+}
+
+/// Turns pulls into evidence, in the text's order.
+struct Shares<'a, 't> {
+    model: &'a Model,
+    spans: Spans<'a, 't>,
+    evidence: Vec<Evidence<'t>>,
+    pulled: f64,
+    shown: f64,
+}
+
+impl Shares<'_, '_> {
+    fn add(&mut self, tokens: Range<usize>, pull: f64, hit: Option<&Hit>) {
+        self.pulled += pull;
+        // Rounding the running sum, not each term, keeps the total exact.
+        let steps = in_steps(self.pulled) - self.shown;
+        self.shown += steps;
+        if steps != 0.0 || hit.is_some() {
+            let nowhere = Span { field: 0, text: "", bytes: 0..0, chars: 0..0 };
+            let span = if tokens.is_empty() { nowhere } else { self.spans.next(tokens) };
+            let entry = hit.zip(self.model.lexicon()).map(|(hit, lexicon)| lexicon.entries[hit.entry].term.clone());
+            self.evidence.push(Evidence { span, contribution: steps / STEPS, entry });
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Scores a run of units, with a network's votes or with trained weights.
+//! Scores a run of units, with a network's votes, with trained weights or with a lexicon.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use super::{
 use crate::{
     features::{Language, LanguageEvidence, Unit, script},
     labels::LabelSet,
+    lexicon::Matches,
     linear::{Decision, Scratch, along},
     network::{Network, Passage, Pooled, State, Vote, Workspace, sigmoid},
     text::Doc,
@@ -25,6 +26,8 @@ pub(crate) struct Scorer<'m> {
     scratch: Scratch,
     outputs: Vec<f32>,
     probabilities: Vec<f64>,
+    /// What the model's lexicon or overlay last found.
+    pub matches: Matches,
 }
 
 /// What each unit adds to the value that is explained.
@@ -46,18 +49,32 @@ impl<'m> Scorer<'m> {
             scratch: Scratch::default(),
             outputs: Vec::new(),
             probabilities: Vec::new(),
+            matches: Matches::default(),
         }
     }
 
     /// `fields` are the tokens of each of the model's fields. `units` cover them, or for a model with no
     /// network at least their start.
     pub fn score(&mut self, doc: &Doc, units: &[Unit], fields: &[Range<usize>]) -> Prediction<'m> {
+        let evidence = self.language.is_none().then(|| self.weigh_language(doc, units)).flatten();
+        self.score_with(doc, units, fields, evidence)
+    }
+
+    /// The same, once the language has been weighed.
+    #[inline]
+    pub fn score_with(
+        &mut self,
+        doc: &Doc,
+        units: &[Unit],
+        fields: &[Range<usize>],
+        evidence: Option<LanguageEvidence>,
+    ) -> Prediction<'m> {
         if units.is_empty() {
             return Prediction::unscored(Status::Empty);
         }
         let (model, mut language) = (self.model, self.language);
         if language.is_none()
-            && let Some(evidence) = self.weigh_language(doc, units)
+            && let Some(evidence) = evidence
         {
             let Some(class) = model.judge(&evidence, &model.acceptance(), || script(doc)) else {
                 return Prediction::unscored(Status::UnsupportedLanguage);
@@ -77,9 +94,10 @@ impl<'m> Scorer<'m> {
         fields: &[Range<usize>],
         language: Option<Language>,
     ) -> Decision {
-        match (&self.model.trained, &self.model.network) {
-            (Some(trained), _) => self.by_weights(trained, doc, units, fields),
-            (None, network) => self.by_votes(network.as_ref().expect("a model has one or the other"), units, language),
+        match (&self.model.trained, &self.model.judge, &self.model.network) {
+            (Some(trained), ..) => self.by_weights(trained, doc, units, fields),
+            (_, Some(judge), _) => judge.decide(doc, fields[0].clone(), &mut self.matches),
+            (.., network) => self.by_votes(network.as_ref().expect("a model has one of the three"), units, language),
         }
     }
 

@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    features::{Acceptance, Negators, Parsers},
+    features::{Acceptance, Lists, Negators, Parsers},
     labels::Labels,
+    lexicon::Matcher,
     linear::{Decoder, Linear},
     recipe::Recipe,
     storage::{FormatError, KeyFilter, Sections},
@@ -35,8 +36,9 @@ impl Trained {
             return Err(FormatError::Damaged("trained.head"));
         }
         let recipe: Recipe = sections.json("trained.recipe")?;
-        let linear =
-            Linear::load(sections, Negators::new(text, &recipe.negators), head.fields.len(), labels.outputs())?;
+        let lexicon = Matcher::load(sections, "trained.lexicon", text)?;
+        let lists = Lists { negators: Negators::new(text, &recipe.negators), lexicon };
+        let linear = Linear::load(sections, lists, head.fields.len(), labels.outputs())?;
         let texts = KeyFilter::load(sections, "trained.texts")?.ok_or(FormatError::Damaged("trained.texts"))?;
         Ok(Self { recipe, head, linear, texts, parsers: Parsers::load(sections)? })
     }
@@ -45,6 +47,7 @@ impl Trained {
         sections.set_json("trained.recipe", &self.recipe);
         sections.set_json("trained.head", &self.head);
         self.linear.store(sections);
+        self.linear.lists.lexicon.iter().for_each(|lexicon| lexicon.store(sections, "trained.lexicon"));
         self.parsers.store(sections);
         self.texts.store(sections, "trained.texts");
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::features::{Dgrams, LONGEST_TERM, Negation, Terms};
+use crate::features::{Dgrams, FromLexicon, LONGEST_TERM, Negation, Terms};
 
 /// One linear classifier: its features, their weights and its learner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct Classifier {
     /// The relations that make no d-grams, such as `det` and `nmod:poss`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub prune: Vec<String>,
+    /// What it takes from the recipe's lexicon.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub from_lexicon: Vec<FromLexicon>,
     /// What a negator does to the words near it. In d-grams, either way fuses it with its head.
     pub negation: Negation,
     /// Whether punctuation and emoji are words.
@@ -98,6 +101,7 @@ impl Default for Classifier {
             dgrams: Vec::new(),
             lemma_dgrams: Vec::new(),
             prune: Vec::new(),
+            from_lexicon: Vec::new(),
             negation: Negation::None,
             symbols: true,
             builtin: false,
@@ -132,7 +136,9 @@ impl Classifier {
             dgrams(&self.dgrams, false),
             dgrams(&self.lemma_dgrams, true),
         ];
-        all.into_iter().filter(|terms| !terms.sizes().is_empty())
+        let polar =
+            [FromLexicon::Words, FromLexicon::Scores].map(|kind| self.from_lexicon.contains(&kind).then_some(kind));
+        all.into_iter().filter(|terms| !terms.sizes().is_empty()).chain(polar.into_iter().flatten().map(Terms::Lexicon))
     }
 
     /// Whether it needs to know each row's entity.

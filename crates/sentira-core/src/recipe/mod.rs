@@ -2,14 +2,15 @@
 
 mod classifier;
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::features::Negation;
+pub use crate::features::{FromLexicon, Negation};
 use crate::{
     features::Language,
     labels::{LabelOptions, Task},
+    lexicon::Lexicon,
 };
 pub use classifier::{Classifier, Learner, Weight};
 
@@ -37,11 +38,26 @@ pub struct Recipe {
     /// built-in ones of the rows' languages.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parser: Option<String>,
+    /// For features from a lexicon: its file, or a built-in one's language. By default, the built-in
+    /// ones of the rows' languages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lexicon: Option<NamedLexicon>,
     /// Decides the folds and the order in which rows are visited.
     pub seed: u64,
     /// One classifier, or several that are blended with weights that validation chooses.
     #[serde(rename = "classifier")]
     pub classifiers: Vec<Classifier>,
+}
+
+/// A recipe's lexicon. In TOML it is its name alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct NamedLexicon {
+    /// A file's name, or a language's code.
+    pub name: String,
+    /// What the file holds. A built-in lexicon needs none.
+    #[serde(skip)]
+    pub read: Option<Arc<Lexicon>>,
 }
 
 /// What is done about classes of different sizes.
@@ -75,6 +91,7 @@ impl Default for Recipe {
             language: None,
             negators: include_str!("negators.txt").split_whitespace().map(str::to_owned).collect(),
             parser: None,
+            lexicon: None,
             seed: 0,
             classifiers: Vec::new(),
         }
@@ -97,6 +114,28 @@ impl Recipe {
     /// Whether it has lemmas, tags or d-grams.
     pub fn needs_parse(&self) -> bool {
         self.classifiers.iter().flat_map(Classifier::terms).any(|terms| terms.needs_parse())
+    }
+
+    /// Whether it takes features from a lexicon.
+    pub fn needs_lexicon(&self) -> bool {
+        self.classifiers.iter().any(|classifier| !classifier.from_lexicon.is_empty())
+    }
+
+    /// The same recipe with this lexicon. If it took nothing from one, a lone classifier now takes its
+    /// scores, and a blend gains a classifier of them.
+    pub fn with_lexicon(mut self, lexicon: NamedLexicon) -> Self {
+        let from_lexicon = vec![FromLexicon::Scores];
+        match (self.needs_lexicon(), &mut self.classifiers[..]) {
+            (true, _) => {}
+            (false, [only]) => only.from_lexicon = from_lexicon,
+            (false, _) => self.classifiers.push(Classifier {
+                from_lexicon,
+                cost: vec![0.02],
+                passes: 10,
+                ..Classifier::default()
+            }),
+        }
+        Self { lexicon: Some(lexicon), ..self }
     }
 
     /// What it says of the labels.
@@ -145,7 +184,7 @@ fn with_suggestion(message: &str) -> String {
     let is_key = message.starts_with("unknown field");
     let kind = if is_key { "key" } else { "value" };
     let is_classifier_key = toml::Table::try_from(Classifier::default()).is_ok_and(|keys| keys.contains_key(wrong))
-        || ["lemmas", "tags", "dgrams", "lemma_dgrams", "prune", "max_tokens"].contains(&wrong);
+        || ["lemmas", "tags", "dgrams", "lemma_dgrams", "prune", "from_lexicon", "max_tokens"].contains(&wrong);
     match nearest(wrong, known.iter().copied()) {
         _ if is_key && is_classifier_key => format!("the key `{wrong}` belongs under a [[classifier]] line"),
         Some(nearest) => format!("unknown {kind} `{wrong}`; did you mean `{nearest}`?"),

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{class, fold::Normal, trees::Trees};
+use super::{Language, class, fold::Normal, trees::Trees};
 
 /// The longest text that is analysed: 64 MiB.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -38,6 +38,14 @@ pub struct Token {
     pub(super) starts_line: bool,
 }
 
+impl Token {
+    /// Whether a line break comes just before it.
+    #[inline]
+    pub fn starts_line(&self) -> bool {
+        self.starts_line
+    }
+}
+
 /// A tokenised text. Reuse one for many texts, and nothing is allocated for each.
 #[derive(Default)]
 pub struct Doc {
@@ -46,12 +54,19 @@ pub struct Doc {
     pub(super) rewritten: Vec<u8>,
     /// Empty until it is parsed.
     pub(crate) trees: Trees,
+    pub(super) language: Option<Language>,
 }
 
 impl Doc {
     /// The tokens, in order.
     pub fn tokens(&self) -> &[Token] {
         &self.tokens
+    }
+
+    /// Its language, if a stage has needed that and it is a built-in one.
+    #[inline]
+    pub fn language(&self) -> Option<Language> {
+        self.language
     }
 
     /// A token's normal form, in UTF-8.
@@ -74,7 +89,7 @@ impl Doc {
 
     /// Whether it is only what people, spreadsheets and data frames write for "no answer".
     #[inline]
-    pub(crate) fn is_placeholder(&self) -> bool {
+    pub fn is_placeholder(&self) -> bool {
         const PLACEHOLDERS: [&str; 14] = [
             "-", "--", ".", "n/a", "na", "nan", "none", "null", "#n/a", "#ref!", "#value!", "#name?", "#div/0!",
             "#error!",
@@ -96,7 +111,7 @@ impl Doc {
 
     /// Whether nothing, not even a space, lies between a token and the next.
     #[inline]
-    pub(crate) fn touches_next(&self, index: usize) -> bool {
+    pub fn touches_next(&self, index: usize) -> bool {
         self.tokens.get(index + 1).is_some_and(|next| next.start == self.tokens[index].end)
     }
 

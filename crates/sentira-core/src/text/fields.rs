@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Doc, MAX_TEXT_BYTES, TextTables, Trees};
+use super::{Doc, Kind, Language, MAX_TEXT_BYTES, TextTables, Token, Trees};
 
 /// The fields of one row, tokenised as the lines of one text.
 #[derive(Default)]
@@ -64,6 +64,34 @@ impl Fields {
 
     pub(crate) fn set_trees(&mut self, trees: Trees) {
         self.doc.trees = trees;
+    }
+
+    pub(crate) fn set_language(&mut self, language: Option<Language>) {
+        self.doc.language = language;
+    }
+
+    /// Makes each run of tokens one word with another form and the same span, and changes the run to
+    /// where that word now is. The runs come in order, and each is within a field.
+    pub(crate) fn respell<'a>(&mut self, runs: impl Iterator<Item = (&'a mut Range<usize>, &'a str)>) {
+        let Doc { normal, tokens, rewritten, .. } = &mut self.doc;
+        let ends = Vec::from_iter(self.tokens.iter().map(|field| tokens.get(field.end).map(|next| next.start)));
+        let (mut read, mut written) = (0, 0);
+        for (run, form) in runs {
+            tokens.copy_within(read..run.start, written);
+            written += run.start - read;
+            let (form_start, form_len) = ((normal.len + rewritten.len()) as u32, form.len() as u32);
+            rewritten.extend(form.bytes());
+            let end = tokens[run.end - 1].end;
+            tokens[written] = Token { end, form_start, form_len, kind: Kind::Word, ..tokens[run.start] };
+            (read, *run) = (run.end, written..written + 1);
+            written += 1;
+        }
+        tokens.drain(written..read);
+        let mut start = 0;
+        for (field, end) in self.tokens.iter_mut().zip(ends) {
+            *field = start..end.map_or(tokens.len(), |end| tokens.partition_point(|token| token.start < end));
+            start = field.end;
+        }
     }
 
     /// The tokens of each field.

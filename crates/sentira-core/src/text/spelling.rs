@@ -68,6 +68,18 @@ pub fn shorten(form: &[u8], mut doubled: u32, out: &mut Vec<u8>) {
     }
 }
 
+/// Writes `form` with no accents.
+pub fn unaccent(tables: &TextTables, form: &[u8], out: &mut Vec<u8>) {
+    out.clear();
+    for letter in chars(form) {
+        match tables.plain_letter(letter) {
+            Some([ascii, 0]) => out.push(ascii),
+            Some(pair) => out.extend(pair),
+            None => out.extend(letter),
+        }
+    }
+}
+
 /// Writes `form` with no accents, apostrophes or doubled letters: what is most often mistyped.
 pub fn loosen(tables: &TextTables, form: &[u8], out: &mut Vec<u8>) {
     out.clear();

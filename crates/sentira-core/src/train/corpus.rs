@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::{matrix::Matrix, parses::Parses};
 use crate::{
     dataset::Dataset,
-    features::{LanguageEvidence, Negators, Terms, Units, fingerprint, script},
+    features::{LanguageEvidence, Lists, Negators, Terms, Units, fingerprint, script},
+    lexicon::Matcher,
     model::{LANGUAGE_TOKENS, Model, Scorer},
     network::SUMMARY,
     recipe::Recipe,
@@ -20,6 +21,7 @@ pub(crate) struct Corpus<'a> {
     pub rows: Vec<RowFacts>,
     pub matrices: Vec<Matrix>,
     pub parses: Option<Arc<Parses>>,
+    pub lists: Lists,
     /// For each row, the base network's summary of each field; empty if the recipe uses none.
     summaries: Vec<[f32; SUMMARY]>,
 }
@@ -62,11 +64,12 @@ impl<'a> Corpus<'a> {
                 }
             },
         );
-        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), parses: None, summaries }
+        let lists = Lists { negators: Negators::new(&base.text, &[]), lexicon: None };
+        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), parses: None, lists, summaries }
     }
 
     /// Reads each kind of term that the recipe uses, in each field.
-    pub fn read_terms(&mut self, recipe: &Recipe) {
+    pub fn read_terms(&mut self, recipe: &Recipe, lexicon: Option<Matcher>) {
         let mut wanted: Vec<(Terms, u32)> = Vec::new();
         for classifier in &recipe.classifiers {
             for terms in classifier.terms() {
@@ -78,14 +81,14 @@ impl<'a> Corpus<'a> {
             }
         }
         let (tables, dataset) = (&self.base.text, self.dataset);
-        let negators = Negators::new(tables, &recipe.negators);
+        self.lists = Lists { negators: Negators::new(tables, &recipe.negators), lexicon };
         let blocks: Vec<_> =
             (0..dataset.fields.len()).flat_map(|field| wanted.iter().map(move |wanted| (field, wanted))).collect();
         let matrix = |(field, (terms, min_rows)): (usize, &(Terms, u32))| {
             Matrix::new(
                 |row, fields| self.read_row(row, terms, fields),
                 self.rows.len(),
-                &negators,
+                &self.lists,
                 (field, terms.clone()),
                 *min_rows,
             )
@@ -93,9 +96,10 @@ impl<'a> Corpus<'a> {
         self.matrices = blocks.into_par_iter().with_max_len(1).map(matrix).collect();
     }
 
-    /// Tokenises a row, and gives it its trees if these terms need them.
+    /// Tokenises a row, and gives it its language, and its trees if these terms need them.
     fn read_row(&self, row: usize, terms: &Terms, fields: &mut Fields) {
         fields.read(&self.base.text, &self.dataset.texts(row), self.dataset.fields.len());
+        fields.set_language(self.base.builtin_language(self.rows[row].language.as_ref()));
         if let Some(parses) = self.parses.as_ref().filter(|_| terms.needs_parse()) {
             fields.set_trees(parses.rows[row].clone());
         }
@@ -109,13 +113,13 @@ impl<'a> Corpus<'a> {
     }
 
     /// Terms, each a matrix and an id in it, as people would write them.
-    pub fn names(&self, negators: &Negators, terms: &[(usize, u32)]) -> Vec<String> {
+    pub fn names(&self, terms: &[(usize, u32)]) -> Vec<String> {
         let names_in = |(index, matrix): (usize, &Matrix)| {
             let ids: Vec<_> = terms.iter().filter(|term| term.0 == index).map(|term| term.1).collect();
             if ids.is_empty() {
                 Vec::new()
             } else {
-                matrix.names(|row, fields| self.read_row(row, &matrix.terms, fields), negators, &ids)
+                matrix.names(|row, fields| self.read_row(row, &matrix.terms, fields), &self.lists, &ids)
             }
             .into_iter()
         };

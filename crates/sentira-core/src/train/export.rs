@@ -7,7 +7,6 @@ use super::{
     selection::{Selection, fan},
 };
 use crate::{
-    features::Negators,
     linear::{Block, LANES, Layout, Linear},
     network::SUMMARY,
     recipe::Recipe,
@@ -83,7 +82,7 @@ impl Folded {
         Self { blocks, summary, bias: Mix::apply(selection.mix.as_ref(), bias) }
     }
 
-    pub fn into_linear(self, corpus: &Corpus, negators: Negators) -> Linear {
+    pub fn into_linear(self, corpus: &Corpus) -> Linear {
         let (mut entries, mut blocks, mut all_rows) = (Vec::new(), Vec::new(), Vec::new());
         for (index, Kept { matrix, block, ids, rows }) in self.blocks.into_iter().enumerate() {
             entries.extend(ids.iter().map(|&id| Block::key(index, corpus.matrices[matrix].keys[id as usize])).zip(0..));
@@ -92,6 +91,6 @@ impl Folded {
         }
         all_rows.extend([0.0; LANES]);
         let layout = Layout { blocks, summary: self.summary, bias: self.bias };
-        Linear::new(layout, negators, KeyTable::of(&entries), all_rows.into())
+        Linear::new(layout, corpus.lists.clone(), KeyTable::of(&entries), all_rows.into())
     }
 }

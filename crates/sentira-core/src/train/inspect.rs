@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Trainer, design::Design, lesson::Lesson, spread::Spreads, strongest::Top};
-use crate::features::Negators;
 
 /// A term is tied to its entities if it is in under this share of as many as chance would give it.
 const TIED_SPREAD: f32 = 0.5;
@@ -49,7 +48,7 @@ impl Trainer<'_> {
     }
 
     fn names(&self, terms: impl Iterator<Item = (usize, u32)>) -> Vec<String> {
-        self.corpus.names(&Negators::new(&self.corpus.base.text, &self.recipe.negators), &terms.collect::<Vec<_>>())
+        self.corpus.names(&terms.collect::<Vec<_>>())
     }
 
     /// The recipe's terms that are in at least `min_rows` of these rows.

@@ -1,5 +1,7 @@
 //! Which languages a trained model scores. It refuses the rest rather than guess from no evidence.
 
+use std::cmp::Reverse;
+
 use super::corpus::{Corpus, RowFacts};
 use crate::features::{Acceptance, LANGUAGE_CLASSES};
 
@@ -9,8 +11,19 @@ const RAREST_LANGUAGE: usize = 1000;
 /// under one training row in [`RAREST_REFUSAL`] is refused.
 const LENIENCES: [f64; 4] = [0.0, 1.0, 2.0, 4.0];
 const RAREST_REFUSAL: usize = 2000;
+/// A model holds the parser and the lexicon of a language that one row in this many has.
+const RAREST_USUAL: usize = 50;
 
 impl Corpus<'_> {
+    /// The class of the rows' commonest language, then those of any others that are not rare.
+    pub fn usual_classes(&self) -> Vec<usize> {
+        let mut counts: [(usize, usize); LANGUAGE_CLASSES] = std::array::from_fn(|class| (class, 0));
+        self.rows.iter().filter_map(|row| row.language?.best(|_| true)).for_each(|class| counts[class].1 += 1);
+        counts.sort_by_key(|&(_, rows)| Reverse(rows));
+        let usual = counts[1..].iter().filter(|&&(_, rows)| rows * RAREST_USUAL >= self.rows.len());
+        counts[..1].iter().chain(usual).map(|&(class, _)| class).collect()
+    }
+
     /// The languages of these rows; and the base's own, if it lends its knowledge and most rows are in one of them.
     pub fn acceptance(&self, rows: &[usize], uses_builtin: bool) -> Acceptance {
         let evidence = || rows.iter().filter_map(|&row| self.rows[row].language.as_ref());

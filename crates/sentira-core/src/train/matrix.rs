@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use crate::{
-    features::{Bag, Negators, TermReader, Terms},
+    features::{Bag, Lists, TermReader, Terms},
     storage::Key,
     text::Fields,
 };
@@ -25,7 +25,7 @@ impl Matrix {
     pub fn new(
         read_row: impl Fn(usize, &mut Fields),
         rows: usize,
-        negators: &Negators,
+        lists: &Lists,
         (field, terms): (usize, Terms),
         min_rows: u32,
     ) -> Self {
@@ -34,7 +34,7 @@ impl Matrix {
         let (mut starts, mut ids, mut counts) = (vec![0], Vec::new(), Vec::new());
         for row in 0..rows {
             read_row(row, &mut fields);
-            dictionary.number(reader.read(&terms, negators, fields.doc(), fields.tokens()[field].clone()), &mut found);
+            dictionary.number(reader.read(&terms, lists, fields.doc(), fields.tokens()[field].clone()), &mut found);
             bag.fill(&found, dictionary.keys.len());
             ids.extend(bag.iter().map(|(id, _)| id));
             counts.extend(bag.iter().map(|(_, count)| count));
@@ -77,7 +77,7 @@ impl Matrix {
     }
 
     /// Each of these terms as people would write it, from the first row that has it.
-    pub fn names(&self, read_row: impl Fn(usize, &mut Fields), negators: &Negators, ids: &[u32]) -> Vec<String> {
+    pub fn names(&self, read_row: impl Fn(usize, &mut Fields), lists: &Lists, ids: &[u32]) -> Vec<String> {
         let mut first_rows = vec![0; self.keys.len()];
         for row in (0..self.starts.len() - 1).rev() {
             self.row(row).for_each(|(id, _)| first_rows[id as usize] = row as u32);
@@ -86,8 +86,8 @@ impl Matrix {
         let name = |&id: &u32| {
             read_row(first_rows[id as usize] as usize, &mut fields);
             let tokens = fields.tokens()[self.field].clone();
-            reader.read(&self.terms, negators, fields.doc(), tokens.clone());
-            reader.name(&self.terms, fields.doc(), tokens, self.keys[id as usize]).expect("the row has the term")
+            reader.read(&self.terms, lists, fields.doc(), tokens.clone());
+            reader.name(&self.terms, lists, fields.doc(), tokens, self.keys[id as usize]).expect("the row has the term")
         };
         ids.iter().map(name).collect()
     }

@@ -12,6 +12,7 @@ mod folds;
 mod inspect;
 mod languages;
 mod lesson;
+mod lexicons;
 mod loss;
 mod matrix;
 mod mix;
@@ -35,7 +36,6 @@ pub use suit::TrainError;
 use crate::{
     dataset::Dataset,
     evaluate::{Outcome, predict_with},
-    features::Negators,
     model::{Analyzer, Card, Choice, Head, Model, Trained, Training},
     recipe::{Classifier, Recipe},
     storage::KeyFilter,
@@ -90,7 +90,7 @@ impl<'a> Trainer<'a> {
             None if recipe.needs_parse() => Some(Parses::new(&corpus, &recipe)?.into()),
             known => known,
         };
-        corpus.read_terms(&recipe);
+        corpus.read_terms(&recipe, lexicons::matcher(&corpus, &recipe)?);
         let trainer = Self { corpus: Arc::new(corpus), recipe };
         // Different texts can always be split, but entities may share all theirs.
         suit::check_splits(dataset.entities.is_none() || !trainer.validation_splits(&dataset.rows()).0.is_empty())?;
@@ -213,9 +213,9 @@ impl<'a> Trainer<'a> {
     fn finish(&self, selection: &Selection, rows: &[usize], lists_terms: bool) -> Model {
         let (corpus, recipe) = (&*self.corpus, self.recipe.clone());
         let Corpus { base, dataset, .. } = *corpus;
-        let ((folded, choices), negators) = (self.fold(selection, rows), Negators::new(&base.text, &recipe.negators));
+        let (folded, choices) = self.fold(selection, rows);
         let read: Vec<_> = rows.iter().copied().filter(|&row| corpus.rows[row].tokens > 0).collect();
-        let strongest = if lists_terms { folded.strongest(corpus, &negators, &read) } else { Vec::new() };
+        let strongest = if lists_terms { folded.strongest(corpus, &read) } else { Vec::new() };
         let training = Training { rows: read.len(), label_rows: dataset.label_counts(&read), choices, strongest };
         let (start, uses_builtin) = (&base.card.name, recipe.uses_builtin());
         let card = Card {
@@ -237,7 +237,7 @@ impl<'a> Trainer<'a> {
                 acceptance: corpus.acceptance(&read, uses_builtin),
                 decoder: selection.decoder.clone(),
             },
-            linear: folded.into_linear(corpus, negators),
+            linear: folded.into_linear(corpus),
             texts: KeyFilter::new(read.iter().map(|&row| corpus.rows[row].fingerprint), 6 * read.len() + 4096),
             parsers: corpus
                 .parses

@@ -1,19 +1,16 @@
 //! Chooses a data set's parsers, and parses each of its rows once.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::{TrainError, corpus::Corpus};
 use crate::{
-    features::{LANGUAGE_CLASSES, Language, Parsers, TreeReader},
+    features::{Language, Parsers, TreeReader},
     recipe::Recipe,
     syntax::Parser,
     text::{Fields, Trees},
 };
-
-/// A model holds the parser of a language that one row in this many has.
-const RAREST_LANGUAGE: usize = 50;
 
 pub(crate) struct Parses {
     /// What the recipe named.
@@ -32,8 +29,7 @@ impl Parses {
         let parse = |(fields, reader): &mut (Fields, TreeReader), row: usize| {
             let texts = dataset.texts(row);
             fields.read(&base.text, &texts, texts.len());
-            reader
-                .read(&base.text, fields.whole(&texts), fields.doc(), dataset.parse(row), || corpus.rows[row].language)
+            reader.read(&base.text, fields.whole(&texts), fields.doc(), dataset.parse(row), corpus.rows[row].language)
         };
         let memory = || (Fields::default(), TreeReader::new(&parsers));
         let rows: Option<_> = (0..corpus.rows.len()).into_par_iter().with_min_len(32).map_init(memory, parse).collect();
@@ -50,11 +46,7 @@ fn named(corpus: &Corpus, name: &str) -> Result<Arc<Parser>, TrainError> {
 
 /// Those of the rows' languages, the commonest first; none if that has none.
 fn built_in(corpus: &Corpus) -> Vec<(usize, Arc<Parser>)> {
-    let mut counts: [(usize, usize); LANGUAGE_CLASSES] = std::array::from_fn(|class| (class, 0));
-    corpus.rows.iter().filter_map(|row| row.language?.best(|_| true)).for_each(|class| counts[class].1 += 1);
-    counts.sort_by_key(|&(_, rows)| Reverse(rows));
-    let parser =
-        |&(class, _): &(usize, usize)| Some((class, corpus.base.parser(*corpus.base.settings.languages.get(class)?)?));
-    let usual = counts[1..].iter().filter(|&&(_, rows)| rows * RAREST_LANGUAGE >= corpus.rows.len());
-    parser(&counts[0]).map_or_else(Vec::new, |main| [main].into_iter().chain(usual.filter_map(parser)).collect())
+    let parser = |class: usize| Some((class, corpus.base.parser(*corpus.base.settings.languages.get(class)?)?));
+    let classes = corpus.usual_classes();
+    parser(classes[0]).map_or_else(Vec::new, |_| classes.into_iter().filter_map(parser).collect())
 }

@@ -1,11 +1,7 @@
 //! The terms that a model leans on.
 
 use super::{corpus::Corpus, export::Folded};
-use crate::{
-    features::{Negators, Terms},
-    linear::View,
-    model::StrongTerm,
-};
+use crate::{features::Terms, linear::View, model::StrongTerm};
 
 const TERMS_LISTED: usize = 20;
 /// Enough rows to tell how long a text usually is.
@@ -40,7 +36,7 @@ impl Folded {
     }
 
     /// For each label, the terms that speak for it most. In regression those are the two ends'.
-    pub fn strongest(&self, corpus: &Corpus, negators: &Negators, rows: &[usize]) -> Vec<Vec<StrongTerm>> {
+    pub fn strongest(&self, corpus: &Corpus, rows: &[usize]) -> Vec<Vec<StrongTerm>> {
         let last = corpus.dataset.labels.names().len() - 1;
         let mut tops: Vec<_> = (0..=last).map(|_| Top::new(3 * TERMS_LISTED)).collect();
         self.for_each_term(corpus, rows, |matrix, id, weights| match *weights {
@@ -48,8 +44,7 @@ impl Folded {
             _ => tops.iter_mut().zip(weights).for_each(|(top, &weight)| top.offer(weight, (matrix, id))),
         });
         let tops: Vec<_> = tops.into_iter().map(Top::into_sorted).collect();
-        let mut names =
-            corpus.names(negators, &tops.iter().flatten().map(|&(_, term)| term).collect::<Vec<_>>()).into_iter();
+        let mut names = corpus.names(&tops.iter().flatten().map(|&(_, term)| term).collect::<Vec<_>>()).into_iter();
         let list = |top: &Vec<(f32, (usize, u32))>| {
             let mut listed: Vec<StrongTerm> = Vec::new();
             for (&(weight, (matrix, _)), term) in top.iter().zip(names.by_ref()) {

@@ -23,7 +23,7 @@ fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<(), TrainErr
 }
 
 pub(super) fn check_base(base: &Model) -> Result<(), TrainError> {
-    require(base.trained.is_none(), || "a trained model cannot be started from; start from the built-in one".into())
+    require(base.trained.is_none() && base.lexicon().is_none(), || "only the built-in model can be started from".into())
 }
 
 pub(super) fn check_rows(corpus: &Corpus) -> Result<(), TrainError> {

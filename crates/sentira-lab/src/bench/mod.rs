@@ -3,6 +3,8 @@
 mod accuracy;
 mod behaviour;
 mod languages;
+mod lexicon_accuracy;
+mod lexicon_speed;
 mod peers;
 mod race;
 mod speed;
@@ -12,6 +14,8 @@ mod trained_accuracy;
 mod trained_speed;
 
 pub use accuracy::accuracy;
+pub use lexicon_accuracy::lexicon_accuracy;
+pub use lexicon_speed::lexicon_speed;
 pub use peers::vader;
 pub use speed::Speed;
 pub use syntax::{parser_accuracy, parser_speed};

@@ -2,6 +2,7 @@
 
 mod bias;
 mod dgrams;
+mod lexicons;
 mod romip;
 
 use std::{collections::BTreeMap, fmt::Display, fs, path::Path};
@@ -15,14 +16,18 @@ type Tables = Vec<(&'static str, String)>;
 /// The figures that a paper printed, by table and row.
 type Published = BTreeMap<String, Vec<Vec<f64>>>;
 
-pub fn write(data: &Data, path: &Path) -> Result<()> {
+type Chapter = (&'static str, fn(&Data, &Published) -> Result<Tables>);
+const CHAPTERS: [Chapter; 4] =
+    [("6", lexicons::tables), ("7", dgrams::tables), ("8", bias::tables), ("10", romip::tables)];
+
+pub fn write(data: &Data, path: &Path, only: Option<&str>) -> Result<()> {
     let mut page = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
     let published: Published = toml::from_str(include_str!("pak-2012.toml"))?;
-    for (name, table) in
-        [dgrams::tables(data, &published)?, bias::tables(data, &published)?, romip::tables(data, &published)?].concat()
-    {
-        page = filled(&page, name, &table)
-            .with_context(|| format!("{} has no markers for table {name}", path.display()))?;
+    for (_, tables) in CHAPTERS.iter().filter(|(chapter, _)| only.is_none_or(|only| only == *chapter)) {
+        for (name, table) in tables(data, &published)? {
+            page = filled(&page, name, &table)
+                .with_context(|| format!("{} has no markers for table {name}", path.display()))?;
+        }
     }
     fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))
 }

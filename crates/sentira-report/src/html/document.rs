@@ -1,4 +1,4 @@
-//! A plain page of headings, sentences and tables.
+//! A plain page of headings, sentences, tables and simple charts.
 
 use askama::Template;
 
@@ -32,6 +32,26 @@ pub enum Block {
         /// Whether its rows and columns stand for the same things, so that the diagonal matters.
         is_matrix: bool,
     },
+    /// A bar to either side for each of some things.
+    Bars {
+        /// What the left and the right stand for.
+        ends: [String; 2],
+        /// Each thing's name, and its value from -1 to 1.
+        bars: Vec<(String, f64)>,
+    },
+    /// Scatter plots side by side. Only a page has them.
+    Scatters(Vec<Scatter>),
+}
+
+/// A square of points.
+#[derive(Clone, Debug)]
+pub struct Scatter {
+    /// What they are.
+    pub title: String,
+    /// What runs to the right, and what runs up.
+    pub axes: [String; 2],
+    /// Each one's name, and its place along each axis from 0 to 1.
+    pub points: Vec<(String, [f64; 2])>,
 }
 
 impl Block {

@@ -6,7 +6,7 @@ mod findings;
 mod words;
 
 use askama::Template;
-pub use document::{Block, Document};
+pub use document::{Block, Document, Scatter};
 pub use words::counted;
 
 use self::{

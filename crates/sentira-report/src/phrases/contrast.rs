@@ -2,6 +2,8 @@
 
 use std::ops::Sub;
 
+use sentira_core::evaluate::log_likelihood;
+
 use super::index::Index;
 use crate::{scoring::Verdict, side::Side};
 
@@ -80,28 +82,7 @@ impl Tally {
         f64::from(self.rows[candidate]) * other.size / (f64::from(other.rows[candidate]) * self.size)
     }
 
-    /// Dunning's log-likelihood ratio, G², in the form of Rayson and Garside (2000).
     pub(super) fn log_likelihood(&self, other: &Self, candidate: usize) -> f64 {
-        let rate = f64::from(self.rows[candidate] + other.rows[candidate]) / (self.size + other.size);
-        let term = |tally: &Self| match f64::from(tally.rows[candidate]) {
-            0.0 => 0.0,
-            count => count * (count / (rate * tally.size)).ln(),
-        };
-        2.0 * (term(self) + term(other))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Tally;
-
-    #[test]
-    fn the_ratio_is_that_of_the_formula() {
-        let [a, b] =
-            [([30, 10, 5], 1000.0), ([10, 30, 0], 3000.0)].map(|(rows, size)| Tally { rows: rows.into(), size });
-        let expected = [2.0 * (30.0 * 3f64.ln() - 10.0 * 3f64.ln()), 0.0, 10.0 * 4f64.ln()];
-        for (candidate, expected) in expected.into_iter().enumerate() {
-            assert!((a.log_likelihood(&b, candidate) - expected).abs() < 1e-9);
-        }
+        log_likelihood([self, other].map(|own| own.rows[candidate].into()), [self.size, other.size])
     }
 }

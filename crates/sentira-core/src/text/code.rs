@@ -12,6 +12,10 @@ impl Language {
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.0).expect("a code is ASCII")
     }
+
+    pub(crate) fn number(self) -> u16 {
+        u16::from_le_bytes(self.0)
+    }
 }
 
 impl FromStr for Language {

@@ -1,0 +1,220 @@
+//! Finds a lexicon's terms in a text, the longest first.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{
+    Grammar, Lexicon, Matches, Role,
+    spellings::{NO_WORD, Spellings, SpellingsBuilder},
+};
+use crate::{
+    storage::{FormatError, Key, KeyTable, KeyTableBuilder, Sections},
+    text::{Doc, Kind, Language, TextTables},
+};
+
+/// The most words of a term that can be found.
+pub(super) const LONGEST_PHRASE: usize = 32;
+/// A term this far up its lexicon's scores is a strong one.
+const STRONG_SHARE: f64 = 0.9;
+
+/// A lexicon that is ready to be looked for. Share one between threads, and give each its own [`Matches`].
+#[derive(Clone)]
+pub struct Matcher {
+    lexicon: Arc<Lexicon>,
+    grammar: Arc<Grammar>,
+    tables: TextTables,
+    spellings: Spellings,
+    /// From a node and the next word to the next node.
+    steps: KeyTable,
+    /// For each word, the node that it starts.
+    firsts: Vec<u32>,
+    nodes: Vec<Node>,
+    strong: f64,
+}
+
+/// A run of words that is a term, or starts one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Node {
+    /// The first of its entries, and how many there are.
+    pub entry: u32,
+    pub entries: u32,
+    pub score: f64,
+    pub role: Option<Role>,
+    /// The languages in which the grammar lists it, or all if it is the lexicon that does.
+    pub languages: u8,
+    continues: bool,
+}
+
+/// Languages that share a script share words, such as "sin" and "but". The rest are known by their letters.
+fn language_bit(language: Option<Language>) -> u8 {
+    match language.as_ref().map(Language::as_str) {
+        Some("en" | "ru" | "zh") => 1,
+        Some("es") => 2,
+        Some("fr") => 4,
+        _ => 8,
+    }
+}
+
+fn step(node: u32, word: u32) -> Key {
+    Key::of_number(u64::from(node) << 32 | u64::from(word))
+}
+
+/// "Well-made" and "well made" are one phrase.
+#[inline]
+pub(super) fn is_hyphen(doc: &Doc, index: usize) -> bool {
+    let is_word = |index: usize| !matches!(doc.tokens()[index].kind, Kind::Symbol | Kind::Emoji);
+    doc.form(&doc.tokens()[index]) == b"-"
+        && index > 0
+        && [index - 1, index].into_iter().all(|own| doc.touches_next(own))
+        && is_word(index - 1)
+        && is_word(index + 1)
+}
+
+#[derive(Default)]
+struct Builder {
+    spellings: SpellingsBuilder,
+    steps: KeyTableBuilder,
+    firsts: Vec<u32>,
+    nodes: Vec<Node>,
+    doc: Doc,
+}
+
+impl Builder {
+    /// `None` if the term holds nothing that a text's tokens could be.
+    fn node(&mut self, tables: &TextTables, term: &str, inflects: bool) -> Option<&mut Node> {
+        let Self { spellings, steps, firsts, nodes, doc } = self;
+        let tokens = tables.tokenize_term(term, doc);
+        let is_star = |index: usize| {
+            let ends_word = || doc.tokens()[index - 1].kind == Kind::Word && doc.touches_next(index - 1);
+            (tokens.start + 1..tokens.end).contains(&index)
+                && doc.form(&doc.tokens()[index]) == b"*"
+                && ends_word()
+                && !doc.touches_next(index)
+        };
+        let mut node = None::<u32>;
+        for index in tokens.clone().filter(|&index| !is_star(index) && !is_hyphen(doc, index)) {
+            let (token, new) = (&doc.tokens()[index], nodes.len() as u32);
+            let word = spellings.number(tables, token.kind, doc.form(token), is_star(index + 1), inflects);
+            firsts.resize(firsts.len().max(word as usize + 1), NO_WORD);
+            let next = match node {
+                Some(node) => {
+                    nodes[node as usize].continues = true;
+                    steps.insert(step(node, word), new)
+                }
+                None => &mut firsts[word as usize],
+            };
+            *next = new.min(*next);
+            nodes.extend((*next == new).then(Node::default));
+            node = Some(*next);
+        }
+        Some(&mut nodes[node? as usize])
+    }
+}
+
+impl Matcher {
+    /// Its terms are folded as a text is, so case, width and the spelling of an emoticon do not matter.
+    pub fn new(tables: &TextTables, lexicon: Arc<Lexicon>) -> Self {
+        Self::with_grammar(tables, lexicon, Grammar::builtin().clone())
+    }
+
+    fn with_grammar(tables: &TextTables, lexicon: Arc<Lexicon>, grammar: Arc<Grammar>) -> Self {
+        let mut builder = Builder::default();
+        for (language, word, role) in grammar.words().filter(|_| !lexicon.is_plain) {
+            // "Noted" is no form of "not".
+            if let Some(node) = builder.node(tables, &word, word.contains(' ') && role.is_none()) {
+                node.role = node.role.or(role);
+                node.languages |=
+                    if word.chars().all(|letter| letter < 'а') { language_bit(Some(language)) } else { !0 };
+            }
+        }
+        for (entry, index) in lexicon.entries.iter().zip(0..) {
+            let Some(node) = builder.node(tables, &entry.term, true) else { continue };
+            if entry.role.is_some() {
+                (node.role, node.languages) = (entry.role, !0);
+            }
+            if entry.role.is_none() || entry.score != 0.0 {
+                (node.entry, node.entries) = (if node.entries == 0 { index } else { node.entry }, node.entries + 1);
+                node.score += (entry.score - node.score) / f64::from(node.entries);
+            }
+        }
+        let Builder { spellings, steps, firsts, nodes, .. } = builder;
+        let (spellings, steps, strong) = (spellings.build(), steps.build(), lexicon.size_at(STRONG_SHARE));
+        Self { lexicon, grammar, tables: tables.clone(), spellings, steps, firsts, nodes, strong }
+    }
+
+    /// Whether a term could ever be found: a link, a handle or a whole paragraph cannot.
+    pub fn can_find(tables: &TextTables, term: &str, doc: &mut Doc) -> bool {
+        (1..=LONGEST_PHRASE).contains(&tables.tokenize_term(term, doc).len())
+    }
+
+    /// The lexicon.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    pub(crate) fn grammar(&self) -> &Grammar {
+        &self.grammar
+    }
+
+    /// The size of a strong term's score.
+    pub(crate) fn strong(&self) -> f64 {
+        self.strong
+    }
+
+    /// Finds the terms among some tokens, in the language that the text has been given.
+    pub fn find(&self, doc: &Doc, tokens: Range<usize>, out: &mut Matches) {
+        let own = &doc.tokens()[tokens.clone()];
+        self.spellings.exact(doc, own, &mut out.words);
+        for (word, token) in out.words.iter_mut().zip(own).filter(|_| !self.lexicon.is_plain) {
+            if *word == NO_WORD && matches!(token.kind, Kind::Word | Kind::Hashtag) {
+                *word = self.spellings.nearest((&self.tables, &self.grammar), doc, token, &mut out.remembered);
+            }
+        }
+        let (language, mut index) = (language_bit(doc.language()), tokens.start);
+        out.start(tokens.start);
+        while index < tokens.end {
+            let found = self.longest(doc, index, &out.words[index - tokens.start..], language);
+            let (node, end) = found.unwrap_or((Node::default(), index + 1));
+            let languages = node.languages & language;
+            let role = node.role.filter(|_| languages != 0);
+            out.take(doc, index..end, Node { role, languages, ..node }, self.lexicon.is_plain);
+            index = end;
+        }
+    }
+
+    /// The longest term that starts at a token, and its end. `words` start there too.
+    #[inline]
+    fn longest(&self, doc: &Doc, first: usize, words: &[u32], language: u8) -> Option<(Node, usize)> {
+        let (mut number, mut len, mut longest) = (*self.firsts.get(words[0] as usize)?, 1, None);
+        loop {
+            let node = self.nodes.get(number as usize)?;
+            if node.entries > 0 || node.languages & language != 0 {
+                longest = Some((*node, first + len));
+            }
+            if !node.continues || len >= words.len().min(LONGEST_PHRASE) {
+                return longest;
+            }
+            len += usize::from(is_hyphen(doc, first + len));
+            let word = words.get(len).filter(|_| !doc.tokens()[first + len].starts_line());
+            let Some(next) = word.and_then(|&word| self.steps.get(step(number, word))) else { return longest };
+            (number, len) = (next, len + 1);
+        }
+    }
+
+    /// `None` if the file has no such section.
+    pub(crate) fn load(
+        sections: &Sections,
+        name: &'static str,
+        text: &TextTables,
+    ) -> Result<Option<Self>, FormatError> {
+        let read = || sections.json(name).map(|(lexicon, grammar)| (Arc::new(lexicon), Arc::new(grammar)));
+        Ok(sections
+            .has(name)
+            .then(read)
+            .transpose()?
+            .map(|(lexicon, grammar)| Self::with_grammar(text, lexicon, grammar)))
+    }
+
+    pub(crate) fn store(&self, sections: &mut Sections, name: &'static str) {
+        sections.set_json(name, &(&*self.lexicon, &*self.grammar));
+    }
+}

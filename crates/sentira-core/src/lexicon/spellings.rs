@@ -1,0 +1,131 @@
+//! Numbers a lexicon's words, and finds the one that a token is a spelling or a form of.
+
+use super::Grammar;
+use crate::{
+    storage::{Key, KeyTable, KeyTableBuilder},
+    text::{Doc, Kind, Language, TextTables, Token, spelling},
+};
+
+// Key spaces.
+const EXACT: u8 = 0;
+const HASHTAG: u8 = 1;
+const UNACCENTED: u8 = 2;
+const START: u8 = 3;
+const LEMMA: u8 = 4;
+
+pub(super) const NO_WORD: u32 = u32::MAX;
+const LONGEST_RESPELT: usize = 64;
+/// In shorter words an accent is often all that tells two apart.
+const SHORTEST_UNACCENTED: usize = 4;
+const REMEMBERED: usize = 1 << 14;
+
+#[derive(Default)]
+pub(super) struct SpellingsBuilder {
+    keys: KeyTableBuilder,
+    count: u32,
+    start_lens: u64,
+    plain: Vec<u8>,
+}
+
+impl SpellingsBuilder {
+    /// The number of a word, or of every word that starts so.
+    pub fn number(&mut self, tables: &TextTables, kind: Kind, form: &[u8], is_start: bool, inflects: bool) -> u32 {
+        spelling::unaccent(tables, form, &mut self.plain);
+        let key = match kind {
+            _ if is_start && self.plain.len() < LONGEST_RESPELT => {
+                self.start_lens |= 1 << self.plain.len();
+                Key::new(START, &self.plain)
+            }
+            Kind::Hashtag => Key::new(HASHTAG, form),
+            _ => Key::new(EXACT, form),
+        };
+        let number = *self.keys.insert(key, self.count);
+        if number == self.count {
+            self.count += 1;
+            if kind == Kind::Word && !is_start {
+                if self.plain != form && spelling::char_count(form) >= SHORTEST_UNACCENTED {
+                    self.keys.insert(Key::new(UNACCENTED, &self.plain), number);
+                }
+                if inflects {
+                    self.keys.insert(Key::new(LEMMA, form), number);
+                }
+            }
+        }
+        number
+    }
+
+    pub fn build(self) -> Spellings {
+        Spellings { keys: self.keys.build(), start_lens: self.start_lens }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Spellings {
+    keys: KeyTable,
+    /// A bit for each length, in bytes, that a word before a `*` has.
+    start_lens: u64,
+}
+
+/// Memory for one lexicon. Searching for a word's other forms is slow, and the same words keep coming.
+#[derive(Default)]
+pub(super) struct Remembered {
+    answers: Vec<(Key, u32)>,
+    variant: Vec<u8>,
+}
+
+impl Spellings {
+    /// Replaces `words` with the number of each token as it is spelt.
+    #[inline]
+    pub fn exact(&self, doc: &Doc, tokens: &[Token], words: &mut Vec<u32>) {
+        words.clear();
+        words.extend(tokens.iter().map(|token| {
+            let (bytes, len) = doc.form_with_tail(token);
+            let find = |space| self.keys.get(Key::of_prefix(space, bytes, len));
+            let tag = (token.kind == Kind::Hashtag).then(|| find(HASHTAG)).flatten();
+            tag.or_else(|| find(EXACT)).unwrap_or(NO_WORD)
+        }));
+    }
+
+    /// The word that a token is a drawn-out or unaccented spelling of, or a form of; or unless it may be a name, starts as.
+    #[inline]
+    pub fn nearest(&self, tools: (&TextTables, &Grammar), doc: &Doc, token: &Token, memory: &mut Remembered) -> u32 {
+        let (bytes, len) = doc.form_with_tail(token);
+        let code = doc.language().map_or(0, |language| language.number());
+        let may_be_name = doc.is_capitalised(token);
+        let key = Key::of_prefix(may_be_name.into(), bytes, len).offset(code.into());
+        memory.answers.resize(REMEMBERED, Default::default());
+        let answer = &mut memory.answers[key.bucket(REMEMBERED)];
+        if answer.0 != key {
+            let (form, variant) = (&bytes[..len], &mut memory.variant);
+            let found = self.respelt(tools.1, form, doc.language(), variant);
+            let found = found.or_else(|| (!may_be_name).then(|| self.by_start(tools.0, form, variant))?);
+            *answer = (key, found.unwrap_or(NO_WORD));
+        }
+        answer.1
+    }
+
+    #[inline(never)]
+    fn respelt(
+        &self,
+        grammar: &Grammar,
+        form: &[u8],
+        language: Option<Language>,
+        variant: &mut Vec<u8>,
+    ) -> Option<u32> {
+        let word = str::from_utf8(form).ok().filter(|word| word.len() <= LONGEST_RESPELT)?;
+        let find = |space, form: &[u8]| self.keys.get(Key::new(space, form));
+        let elongations = spelling::elongations(form).min(4);
+        let shortened = (0..u32::from(elongations > 0) << elongations).rev().find_map(|doubled| {
+            spelling::shorten(form, doubled, variant);
+            find(EXACT, variant)
+        });
+        let inflected = || grammar.lemmas(word, language?).find_map(|lemma| find(LEMMA, lemma.as_bytes()));
+        shortened.or_else(|| find(UNACCENTED, form)).or_else(inflected)
+    }
+
+    fn by_start(&self, tables: &TextTables, form: &[u8], plain: &mut Vec<u8>) -> Option<u32> {
+        spelling::unaccent(tables, form, plain);
+        let mut lens = (1..=plain.len().min(LONGEST_RESPELT - 1)).rev().filter(|len| self.start_lens >> len & 1 == 1);
+        lens.find_map(|len| self.keys.get(Key::new(START, &plain[..len])))
+    }
+}

@@ -1,0 +1,22 @@
+//! Reads, builds, translates, checks and writes lexicons.
+
+mod build;
+mod compare;
+mod correlation;
+mod dictionary;
+mod extract;
+mod merge;
+mod project;
+mod read;
+mod sheet;
+mod witness;
+
+pub use build::{BuildOptions, build, median_threshold};
+pub use compare::{Agreement, Comparison, Pair};
+pub use dictionary::Dictionary;
+pub use extract::{Salient, extract};
+pub use merge::{STRONG, merge, strengthen};
+pub use project::{Candidate, Coverage, Projection, Route};
+pub use read::{Malformed, Read, read};
+pub use sentira_core::lexicon::{Entry, Lexicon, Role};
+pub use sheet::{Cell, Sheet};
