@@ -14,7 +14,7 @@ use sentira_io::{Annotator, Fields, Format, Job, Output, Progress};
 use crate::{
     fields::{Lists, Writer},
     input::{Input, real_path},
-    output::remove_if_interrupted,
+    output::guarded,
     parsed::{Parsed, sentences},
     print::note,
     scoring::{Scoring, check_can_parse},
@@ -79,8 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     scoring.analyzer(&model)?;
 
     let mut table = input.open(model.fields(), &[])?;
-    let output = Output::create(output_path, arguments.output_format, &table)?;
-    remove_if_interrupted(&output);
+    let output = guarded(|| Output::create(output_path, arguments.output_format, &table))?;
     let job = Job {
         added: lists.added(prefix, &model, table.text_columns().len()),
         threads: input.threads(),

@@ -3,6 +3,8 @@
 use std::{
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
+    thread::sleep,
+    time::Duration,
 };
 
 use anyhow::{Result, bail, ensure};
@@ -45,8 +47,7 @@ impl Figures {
                 bail!("{} is named like neither a page nor JSON; end its name with .html or .json", path.display())
             }
         };
-        let output = Output::create_file(path, table)?;
-        remove_if_interrupted(&output);
+        let output = guarded(|| Output::create_file(path, table))?;
         Ok(Destination { file: Some((output, is_json)), prints_json: self.json && !is_json })
     }
 }
@@ -94,14 +95,18 @@ pub fn check_differs(output: Option<&Path>, other: Option<&Path>, what: &str) ->
     Ok(())
 }
 
-pub fn remove_if_interrupted(output: &Output) {
+/// Creates an output whose unfinished file is removed if the program is interrupted.
+pub fn guarded(create: impl FnOnce() -> Result<Output, sentira_io::Error>) -> Result<Output> {
     static PARTIALS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    let partials = || PARTIALS.lock().unwrap_or_else(PoisonError::into_inner);
-    let Some(partial) = output.partial_path() else { return };
-    partials().push(partial.to_owned());
     // This fails, rightly, if it is set already, or where signals are ignored, as under nohup.
-    let _ = ctrlc::try_set_handler(move || {
-        partials().iter().for_each(|partial| _ = std::fs::remove_file(partial));
+    let _ = ctrlc::try_set_handler(|| {
+        // A file that is being created is waited for, but not a named pipe that nobody opens.
+        let locked = (0..100).find_map(|_| PARTIALS.try_lock().inspect_err(|_| sleep(Duration::from_millis(10))).ok());
+        locked.iter().flat_map(|partials| partials.iter()).for_each(|partial| _ = std::fs::remove_file(partial));
         std::process::exit(130);
     });
+    let mut partials = PARTIALS.lock().unwrap_or_else(PoisonError::into_inner);
+    let output = create()?;
+    partials.extend(output.partial_path().map(Path::to_owned));
+    Ok(output)
 }

@@ -18,7 +18,7 @@ use sentira_io::{Annotator, Fields, Job, Output, Table};
 
 use crate::{
     input::{Input, real_path},
-    output::{check_differs, remove_if_interrupted},
+    output::{check_differs, guarded},
     parse_scores,
     parsed::treebank,
     print::{counted, note},
@@ -65,8 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let parser = chosen.map_or_else(|| usual_parser(&treebank), Ok)?;
         return parse_scores::print(&parser, &treebank, arguments.json);
     }
-    let output = Output::create_conllu(path, &table)?;
-    remove_if_interrupted(&output);
+    let output = guarded(|| Output::create_conllu(path, &table))?;
     let counts = if table.is_conllu() {
         annotate(input, table, chosen, output)?
     } else {

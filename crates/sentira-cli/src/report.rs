@@ -15,7 +15,7 @@ use sentira_io::{OtherColumn, Output, Table, Value};
 
 use crate::{
     input::{Input, real_path},
-    output::{Figures, check_differs, remove_if_interrupted},
+    output::{Figures, check_differs, guarded},
     print::{counted, note},
     scoring::{Scoring, check_can_parse},
 };
@@ -80,9 +80,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let destination = figures.open(Some(&table))?;
     let export = uncertain
         .as_deref()
-        .map(|path| Output::create_table(Some(path), sentira_io::Format::Csv, Some(&table)))
+        .map(|path| guarded(|| Output::create_table(Some(path), sentira_io::Format::Csv, Some(&table))))
         .transpose()?;
-    export.iter().for_each(remove_if_interrupted);
     let rows = load(input, table, others)?;
     let uncertain_rows = if export.is_some() { arguments.uncertain_rows } else { Options::default().uncertain_rows };
     let options =

@@ -14,7 +14,7 @@ use crate::{
     figures::{Contender, comparison, refusals, warn_of_overlap},
     labelled::Labelled,
     lexicons,
-    output::{check_differs, remove_if_interrupted},
+    output::{check_differs, guarded},
     print::{self, counted, note},
     recipes::Changes,
 };
@@ -57,8 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
     check_differs(Some(path), recipe.parser.as_deref().map(Path::new), "parser")?;
     let source = rows.open(&[], None)?;
-    let output = Output::create_file(path, Some(&source.table))?;
-    remove_if_interrupted(&output);
+    let output = guarded(|| Output::create_file(path, Some(&source.table)))?;
     let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
 
     let (model, assessment) = rows.input.work("training", || sentira::train(&dataset, &recipe))?;

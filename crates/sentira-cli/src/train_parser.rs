@@ -13,7 +13,7 @@ use sentira_io::{Format, Output, ReadOptions, Table};
 
 use crate::{
     input::Input,
-    output::{check_differs, remove_if_interrupted},
+    output::{check_differs, guarded},
     parse_scores,
     parsed::treebank,
     print::{counted, note},
@@ -72,8 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let word_list = arguments.word_list.as_deref().map(read_words).transpose()?.unwrap_or_default();
 
     let table = input.open_as(Format::Conllu)?;
-    let output = Output::create_file(path, Some(&table))?;
-    remove_if_interrupted(&output);
+    let output = guarded(|| Output::create_file(path, Some(&table)))?;
     let sentences = treebank(table, &input.name())?;
     let name = arguments.name.clone().unwrap_or(path.file_stem().unwrap_or_default().to_string_lossy().into());
     let card = ParserCard { name, credit: arguments.credit.clone(), ..ParserCard::default() };

@@ -62,7 +62,8 @@ pub struct Row {
     pub domain: String,
     pub pros: Option<String>,
     pub cons: Option<String>,
-    #[serde(default)]
+    /// In a corpus of aspects this is a text, and is passed over.
+    #[serde(default, deserialize_with = "numbers_or_none")]
     pub target: Option<[f32; 3]>,
     #[serde(default)]
     pub strength: Option<f32>,
@@ -72,6 +73,10 @@ pub struct Row {
 
 fn text_or_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
+fn numbers_or_none<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<[f32; 3]>, D::Error> {
+    serde_json::Value::deserialize(deserializer).map(|value| serde_json::from_value(value).ok())
 }
 
 impl Row {

@@ -12,7 +12,7 @@ use super::balance::{Row, Spool};
 use crate::{
     input::{Input, real_path},
     lexicons,
-    output::{check_differs, remove_if_interrupted},
+    output::{check_differs, guarded},
     print::{counted, note},
 };
 
@@ -108,8 +108,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut others = Vec::from_iter(keep.iter().map(|name| OtherColumn { name: name.clone(), flag: "--keep" }));
     let table = input.open(&[], &others)?;
     others.extend(arguments.account_column(&table)?);
-    let output = Output::create_table(path, Format::JsonLines, Some(&table))?;
-    remove_if_interrupted(&output);
+    let output = guarded(|| Output::create_table(path, Format::JsonLines, Some(&table)))?;
     let mut writer = TableWriter::new(output, [vec!["text".to_owned(), "label".to_owned()], keep.clone()].concat(), 0)?;
     let mut write = |rows: &[Row]| {
         Ok(writer.write(rows.iter().map(|(label, cells)| {

@@ -12,7 +12,7 @@ use sentira_io::{Output, ReadOptions, Table};
 use super::sheets;
 use crate::{
     counting::{Counted, is_counts},
-    output::{check_differs, remove_if_interrupted},
+    output::{check_differs, guarded},
     print::note,
 };
 
@@ -88,8 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let others = rows.input.files.iter().chain(calibrate);
     others.into_iter().try_for_each(|other| check_differs(path.as_deref(), Some(other), "input"))?;
     if let Some(path) = path.as_deref().filter(|path| is_counts(path)) {
-        let output = Output::create_text(path, table.as_ref())?;
-        remove_if_interrupted(&output);
+        let output = guarded(|| Output::create_text(path, table.as_ref()))?;
         let counts = rows.count_words(table, &counting)?;
         return Ok(output.save_with(|out| counts.write(out))?);
     }

@@ -7,13 +7,12 @@ use indicatif::HumanCount;
 use sentira::lexicon::{Cell, Lexicon, Sheet};
 use sentira_io::{Format, Output, Table, Value, save_table};
 
-use crate::{input::real_path, lexicons, output::remove_if_interrupted, print::counted};
+use crate::{input::real_path, lexicons, output::guarded, print::counted};
 
 /// Fails now, before the work, if the file cannot be written or is one of `inputs`.
 pub fn open(path: Option<&Path>, inputs: &[PathBuf], table: Option<&Table>) -> Result<Output> {
     lexicons::check_output(real_path(path), inputs)?;
-    let output = Output::create_table(real_path(path), Format::Tsv, table)?;
-    remove_if_interrupted(&output);
+    let output = guarded(|| Output::create_table(real_path(path), Format::Tsv, table))?;
     Ok(output)
 }
 

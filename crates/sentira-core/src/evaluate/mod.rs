@@ -102,10 +102,11 @@ pub(crate) fn predict_with<'m>(
 ) -> Vec<Outcome> {
     let outcome = |analyzer: &mut Analyzer, &row: &usize| {
         let syntax = trees.map_or(Syntax::Given(dataset.parse(row)), |trees| Syntax::Known(&trees[row]));
-        let sentiment = analyzer.read_with(&dataset.texts(row), syntax).prediction().sentiment;
+        let texts = dataset.texts(row);
+        let sentiment = analyzer.read_with(&texts, syntax).prediction().sentiment;
         let decision =
             sentiment.map(|own| Decision { labels: own.chosen, score: own.score, confidence: own.confidence });
-        Outcome::new(dataset, row, (analyzer.fingerprint(), analyzer.doc().tokens().len()), decision)
+        Outcome::new(dataset, row, (analyzer.fingerprint(&texts), analyzer.doc().tokens().len()), decision)
     };
     rows.par_iter().with_min_len(256).map_init(analyzer, outcome).collect()
 }

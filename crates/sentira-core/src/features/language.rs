@@ -13,6 +13,8 @@ use crate::{
 pub const LANGUAGE_CLASSES: usize = 8;
 /// Stored weights are logits times this.
 const SCALE: f32 = 16.0;
+/// In logits.
+const CLEAR_LEAD: f32 = 3.0;
 /// The first letters of a long word tell enough.
 const LETTERS_READ: usize = 32;
 
@@ -158,6 +160,13 @@ pub(crate) struct LanguageEvidence {
 }
 
 impl LanguageEvidence {
+    /// Whether one class is so far ahead that more words would hardly change it.
+    #[inline]
+    pub fn is_clear(&self) -> bool {
+        let best = self.sums.into_iter().max().unwrap_or_default();
+        self.sums.iter().filter(|&&sum| (best - sum) as f32 <= CLEAR_LEAD * SCALE).count() == 1
+    }
+
     /// The likeliest of the classes that `among` passes.
     #[inline]
     pub fn best(&self, among: impl Fn(usize) -> bool) -> Option<usize> {

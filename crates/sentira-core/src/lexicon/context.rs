@@ -80,22 +80,38 @@ impl Matches {
         (self.reach, self.sentence, self.degree) = (0, (0, false), (token, 1.0));
     }
 
-    /// Takes the next term, or a token that starts none.
+    /// Ends a negator's reach or a sentence, if the next token does.
     #[inline(always)]
-    pub(super) fn take(&mut self, doc: &Doc, tokens: Range<usize>, node: Node, is_plain: bool) {
-        let token = &doc.tokens()[tokens.start];
+    pub(super) fn mind_breaks(&mut self, doc: &Doc, index: usize) {
+        let token = &doc.tokens()[index];
         let is_mark = matches!(token.kind, Kind::Symbol | Kind::Emoji);
-        if token.starts_line() || is_mark && matches!(doc.form(token), [b'.' | b'!' | b'?', ..]) {
+        if !(is_mark | token.starts_line()) {
+            return;
+        }
+        if token.starts_line() || matches!(doc.form(token), [b'.' | b'!' | b'?', ..]) {
             (self.reach, self.sentence) = (0, (self.hits.len(), false));
-        } else if is_mark && self.reach > 0 && doc.form(token) != b"\"" && !is_hyphen(doc, tokens.start) {
+        } else if self.reach > 0 && doc.form(token) != b"\"" && !is_hyphen(doc, index) {
             self.reach = 0;
         }
-        let role = node.role.filter(|_| !is_plain);
-        let is_negated = self.reach > 0 && !matches!(role, Some(Role::Negator | Role::Contrast));
+    }
+
+    /// Passes the next word or term, and says whether it is negated.
+    #[inline(always)]
+    pub(super) fn pass(&mut self, tokens: Range<usize>) -> bool {
+        let is_negated = self.reach > 0;
         if is_negated {
             self.reach -= 1;
-            self.standings.push((tokens.clone(), Standing::Bound));
-        } else if node.languages != 0 {
+            self.standings.push((tokens, Standing::Bound));
+        }
+        is_negated
+    }
+
+    /// Takes the next term.
+    #[inline]
+    pub(super) fn take(&mut self, tokens: Range<usize>, node: Node) {
+        let role = node.role;
+        let is_negated = !matches!(role, Some(Role::Negator | Role::Contrast)) && self.pass(tokens.clone());
+        if !is_negated && node.languages != 0 {
             let second = tokens.start + 1;
             self.standings.extend([(tokens.start..second, Standing::Acting), (second..tokens.end, Standing::Bound)]);
         }

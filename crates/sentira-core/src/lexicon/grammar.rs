@@ -2,13 +2,13 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, LazyLock},
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use serde::{Deserialize, Serialize};
 
 use super::Role;
-use crate::text::Language;
+use crate::text::{Language, spelling};
 
 /// Each language's words that change others, and its endings.
 #[derive(Serialize, Deserialize)]
@@ -24,6 +24,39 @@ struct Rules {
     inert: String,
     endings: Vec<String>,
     stand_ins: [String; 5],
+    #[serde(skip)]
+    by_last_byte: OnceLock<Vec<Vec<Ending>>>,
+}
+
+/// A word that ends in `old` may be a form of one that ends in `new`, if this many letters come before.
+#[derive(Clone)]
+struct Ending {
+    old: String,
+    new: String,
+    shortest_stem: usize,
+}
+
+impl Rules {
+    /// The endings that may fit a word with this last byte, in their order.
+    #[inline]
+    fn endings(&self, last: u8) -> &[Ending] {
+        &self.by_last_byte.get_or_init(|| {
+            let listed = |endings: &str| Vec::from_iter(endings.split_whitespace().map(|own| own.replace('-', "")));
+            let mut all = Vec::new();
+            for (olds, news) in self.endings.iter().filter_map(|rule| rule.split_once('>')) {
+                for (old, new) in
+                    listed(olds).iter().flat_map(|old| listed(news).into_iter().map(move |new| (old, new)))
+                {
+                    // "Rated" is no form of "rat".
+                    let shortest_stem = if new.is_empty() { 3 + usize::from(old.chars().count() > 1) } else { 2 };
+                    all.push(Ending { old: old.clone(), new, shortest_stem });
+                }
+            }
+            let fitting =
+                |last: u8| all.iter().filter(move |own| own.old.bytes().last().is_none_or(|byte| byte == last));
+            (0..=u8::MAX).map(|last| fitting(last).cloned().collect()).collect()
+        })[usize::from(last)]
+    }
 }
 
 impl Grammar {
@@ -50,18 +83,14 @@ impl Grammar {
         })
     }
 
-    /// The dictionary forms that a word in lower case may have, the likeliest first.
-    pub fn lemmas<'a>(&'a self, word: &'a str, language: Language) -> impl Iterator<Item = String> + 'a {
-        let listed = |endings: &'a str| endings.split_whitespace().map(|ending| ending.trim_matches('-'));
-        let rules = self.0.get(&language).into_iter().flat_map(|rules| &rules.endings);
-        rules.filter_map(|rule| rule.split_once('>')).flat_map(move |(endings, replacements)| {
-            listed(endings).filter_map(move |ending| word.strip_suffix(ending)).flat_map(move |stem| {
-                let (kept, cut) = (stem.chars().count(), word[stem.len()..].chars().count());
-                // "Rated" is no form of "rat".
-                let is_long =
-                    move |new: &&str| if new.is_empty() { kept >= 3 + usize::from(cut > 1) } else { kept >= 2 };
-                listed(replacements).filter(is_long).map(move |new| [stem, new].concat())
-            })
+    /// The dictionary forms that a word in lower case may have, the likeliest first: each a stem and an ending.
+    #[inline]
+    pub fn lemmas<'a>(&'a self, word: &'a str, language: Language) -> impl Iterator<Item = [&'a str; 2]> {
+        let endings =
+            self.0.get(&language).zip(word.bytes().last()).map_or(&[][..], |(rules, last)| rules.endings(last));
+        endings.iter().filter_map(|Ending { old, new, shortest_stem }| {
+            let stem = word.strip_suffix(old.as_str())?;
+            (spelling::char_count(stem.as_bytes()) >= *shortest_stem).then_some([stem, new])
         })
     }
 

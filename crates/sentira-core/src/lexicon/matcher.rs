@@ -163,32 +163,39 @@ impl Matcher {
     /// Finds the terms among some tokens, in the language that the text has been given.
     pub fn find(&self, doc: &Doc, tokens: Range<usize>, out: &mut Matches) {
         let own = &doc.tokens()[tokens.clone()];
-        self.spellings.exact(doc, own, &mut out.words);
-        for (word, token) in out.words.iter_mut().zip(own).filter(|_| !self.lexicon.is_plain) {
-            if *word == NO_WORD && matches!(token.kind, Kind::Word | Kind::Hashtag) {
-                *word = self.spellings.nearest((&self.tables, &self.grammar), doc, token, &mut out.remembered);
-            }
+        out.words.clear();
+        if self.lexicon.is_plain {
+            out.words.extend(own.iter().map(|token| self.spellings.exact(doc, token).unwrap_or(NO_WORD)));
+        } else {
+            self.spellings.nearest((&self.tables, &self.grammar), doc, own, &mut out.remembered, &mut out.words);
         }
         let (language, mut index) = (language_bit(doc.language()), tokens.start);
         out.start(tokens.start);
         while index < tokens.end {
-            let found = self.longest(doc, index, &out.words[index - tokens.start..], language);
-            let (node, end) = found.unwrap_or((Node::default(), index + 1));
-            let languages = node.languages & language;
-            let role = node.role.filter(|_| languages != 0);
-            out.take(doc, index..end, Node { role, languages, ..node }, self.lexicon.is_plain);
-            index = end;
+            out.mind_breaks(doc, index);
+            match self.longest(doc, index, &out.words[index - tokens.start..], language) {
+                Some((node, end)) => {
+                    let languages = node.languages & language;
+                    let role = node.role.filter(|_| languages != 0 && !self.lexicon.is_plain);
+                    out.take(index..end, Node { role, languages, ..*node });
+                    index = end;
+                }
+                None => {
+                    out.pass(index..index + 1);
+                    index += 1;
+                }
+            }
         }
     }
 
     /// The longest term that starts at a token, and its end. `words` start there too.
-    #[inline]
-    fn longest(&self, doc: &Doc, first: usize, words: &[u32], language: u8) -> Option<(Node, usize)> {
+    #[inline(always)]
+    fn longest(&self, doc: &Doc, first: usize, words: &[u32], language: u8) -> Option<(&Node, usize)> {
         let (mut number, mut len, mut longest) = (*self.firsts.get(words[0] as usize)?, 1, None);
         loop {
             let node = self.nodes.get(number as usize)?;
             if node.entries > 0 || node.languages & language != 0 {
-                longest = Some((*node, first + len));
+                longest = Some((node, first + len));
             }
             if !node.continues || len >= words.len().min(LONGEST_PHRASE) {
                 return longest;

@@ -17,7 +17,7 @@ pub(super) const NO_WORD: u32 = u32::MAX;
 const LONGEST_RESPELT: usize = 64;
 /// In shorter words an accent is often all that tells two apart.
 const SHORTEST_UNACCENTED: usize = 4;
-const REMEMBERED: usize = 1 << 14;
+const REMEMBERED: usize = 1 << 15;
 
 #[derive(Default)]
 pub(super) struct SpellingsBuilder {
@@ -74,37 +74,56 @@ pub(super) struct Remembered {
 }
 
 impl Spellings {
-    /// Replaces `words` with the number of each token as it is spelt.
+    /// The word that a token is, as it is spelt.
     #[inline]
-    pub fn exact(&self, doc: &Doc, tokens: &[Token], words: &mut Vec<u32>) {
-        words.clear();
+    pub fn exact(&self, doc: &Doc, token: &Token) -> Option<u32> {
+        let (bytes, len) = doc.form_with_tail(token);
+        let find = |space| self.keys.get(Key::of_prefix(space, bytes, len));
+        (token.kind == Kind::Hashtag).then(|| find(HASHTAG)).flatten().or_else(|| find(EXACT))
+    }
+
+    /// Adds to `words` the one that each token is; or is a drawn-out or unaccented spelling of, or a form of;
+    /// or unless it may be a name, starts as.
+    #[inline]
+    pub fn nearest(
+        &self,
+        tools: (&TextTables, &Grammar),
+        doc: &Doc,
+        tokens: &[Token],
+        memory: &mut Remembered,
+        words: &mut Vec<u32>,
+    ) {
+        let Remembered { answers, variant } = memory;
+        answers.resize(REMEMBERED, Default::default());
+        let code = doc.language().map_or(0, |language| language.number());
         words.extend(tokens.iter().map(|token| {
             let (bytes, len) = doc.form_with_tail(token);
-            let find = |space| self.keys.get(Key::of_prefix(space, bytes, len));
-            let tag = (token.kind == Kind::Hashtag).then(|| find(HASHTAG)).flatten();
-            tag.or_else(|| find(EXACT)).unwrap_or(NO_WORD)
+            let may_be_name = self.start_lens != 0 && doc.is_capitalised(token);
+            let key = Key::of_prefix(2 * token.kind as u8 + u8::from(may_be_name), bytes, len).offset(code.into());
+            let answer = &mut answers[key.bucket(REMEMBERED)];
+            if answer.0 != key {
+                *answer = (key, self.search(tools, doc, token, may_be_name, variant).unwrap_or(NO_WORD));
+            }
+            answer.1
         }));
     }
 
-    /// The word that a token is a drawn-out or unaccented spelling of, or a form of; or unless it may be a name, starts as.
-    #[inline]
-    pub fn nearest(&self, tools: (&TextTables, &Grammar), doc: &Doc, token: &Token, memory: &mut Remembered) -> u32 {
-        let (bytes, len) = doc.form_with_tail(token);
-        let code = doc.language().map_or(0, |language| language.number());
-        let may_be_name = doc.is_capitalised(token);
-        let key = Key::of_prefix(may_be_name.into(), bytes, len).offset(code.into());
-        memory.answers.resize(REMEMBERED, Default::default());
-        let answer = &mut memory.answers[key.bucket(REMEMBERED)];
-        if answer.0 != key {
-            let (form, variant) = (&bytes[..len], &mut memory.variant);
-            let found = self.respelt(tools.1, form, doc.language(), variant);
-            let found = found.or_else(|| (!may_be_name).then(|| self.by_start(tools.0, form, variant))?);
-            *answer = (key, found.unwrap_or(NO_WORD));
-        }
-        answer.1
+    #[inline(never)]
+    fn search(
+        &self,
+        (tables, grammar): (&TextTables, &Grammar),
+        doc: &Doc,
+        token: &Token,
+        may_be_name: bool,
+        variant: &mut Vec<u8>,
+    ) -> Option<u32> {
+        self.exact(doc, token).or_else(|| {
+            let form = matches!(token.kind, Kind::Word | Kind::Hashtag).then(|| doc.form(token))?;
+            let respelt = self.respelt(grammar, form, doc.language(), variant);
+            respelt.or_else(|| (!may_be_name && self.start_lens != 0).then(|| self.by_start(tables, form, variant))?)
+        })
     }
 
-    #[inline(never)]
     fn respelt(
         &self,
         grammar: &Grammar,
@@ -119,7 +138,13 @@ impl Spellings {
             spelling::shorten(form, doubled, variant);
             find(EXACT, variant)
         });
-        let inflected = || grammar.lemmas(word, language?).find_map(|lemma| find(LEMMA, lemma.as_bytes()));
+        let inflected = || {
+            grammar.lemmas(word, language?).find_map(|parts| {
+                variant.clear();
+                parts.iter().for_each(|part| variant.extend(part.bytes()));
+                find(LEMMA, variant)
+            })
+        };
         shortened.or_else(|| find(UNACCENTED, form)).or_else(inflected)
     }
 

@@ -32,9 +32,8 @@ pub struct Analyzer<'m> {
     pub(super) units: Units,
     /// Present if the model needs a parse.
     trees: Option<TreeReader<'m>>,
-    /// The terms that the model's overlay replaced in the last text, and its fingerprint before that.
+    /// The terms that the model's overlay replaced in the last text.
     pub(super) replaced: Vec<Hit>,
-    original: Key,
 }
 
 /// Where a text's trees come from, if the model needs them.
@@ -50,8 +49,8 @@ impl<'m> Analyzer<'m> {
     pub fn new(model: &'m Model) -> Self {
         let trees =
             model.trained.as_ref().filter(|own| own.recipe.needs_parse()).map(|own| TreeReader::new(&own.parsers));
-        let (fields, units, replaced, original) = Default::default();
-        Self { scorer: Scorer::new(model), fields, units, trees, replaced, original }
+        let (fields, units, replaced) = Default::default();
+        Self { scorer: Scorer::new(model), fields, units, trees, replaced }
     }
 
     /// Takes every text to be in `language`, so that none is refused. A trained model or a lexicon takes any.
@@ -69,9 +68,12 @@ impl<'m> Analyzer<'m> {
         self.fields.doc()
     }
 
-    /// That of the last text, as it was typed.
-    pub(crate) fn fingerprint(&self) -> Key {
-        if self.replaced.is_empty() { fingerprint(self.doc()) } else { self.original }
+    /// That of the last text, whose fields these are, as it was typed.
+    pub(crate) fn fingerprint(&mut self, texts: &[&str]) -> Key {
+        if !self.replaced.is_empty() {
+            self.fields.read(&self.scorer.model.text, texts, 1);
+        }
+        fingerprint(self.doc())
     }
 
     /// Scores a text.
@@ -111,27 +113,30 @@ impl<'m> Analyzer<'m> {
 
     #[inline]
     fn read_texts<'t>(&mut self, texts: Texts<'t>, syntax: Syntax) -> Reading<'_, 'm, 't> {
-        let Self { scorer, fields, units, trees, replaced, original } = self;
+        let Self { scorer, fields, units, trees, replaced } = self;
         let model = scorer.model;
         let mut fits = fields.read(&model.text, &texts, model.fields().len().max(1));
-        let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
-        model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
-        let mut evidence = scorer.weigh_language(fields.doc(), units);
-        if model.network.is_none() || model.trained.is_some() || model.overlay.is_some() {
-            fields.set_language(scorer.language.or_else(|| model.builtin_language(evidence.as_ref())));
+        let (is_placeholder, mut evidence) = (fields.doc().is_placeholder(), None);
+        let language = |scorer: &Scorer, evidence: &Option<_>| {
+            scorer.language.or_else(|| model.builtin_language(evidence.as_ref()))
+        };
+        if model.judge.is_some() || model.overlay.is_some() {
+            evidence = scorer.glance(fields.doc(), units);
+            fields.set_language(language(scorer, &evidence));
         }
-        let is_placeholder = fields.doc().is_placeholder();
         if let Some(overlay) = &model.overlay {
             overlay.find(fields, &mut scorer.matches, replaced);
             if !replaced.is_empty() {
-                *original = fingerprint(fields.doc());
                 overlay.apply(fields, replaced);
-                model.vocabulary.encode(&model.text, fields.doc(), units);
-                // Jargon may have looked foreign.
-                evidence = evidence
-                    .filter(|_| fields.doc().language().is_some())
-                    .or_else(|| scorer.weigh_language(fields.doc(), units));
             }
+        }
+        if model.judge.is_none() {
+            let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
+            model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
+            evidence = scorer.weigh_language(fields.doc(), units);
+        }
+        if model.trained.is_some() {
+            fields.set_language(language(scorer, &evidence));
         }
         if let Some(reader) = trees {
             let (text, doc) = (fields.whole(&texts), fields.doc());

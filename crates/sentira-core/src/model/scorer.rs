@@ -3,17 +3,19 @@
 use std::ops::Range;
 
 use super::{
-    Model, Trained,
+    LANGUAGE_TOKENS, Model, Trained,
     prediction::{Prediction, Sentiment, Status},
 };
 use crate::{
-    features::{Language, LanguageEvidence, Unit, script},
+    features::{Language, LanguageEvidence, Unit, Units, script},
     labels::LabelSet,
     lexicon::Matches,
     linear::{Decision, Scratch, along},
     network::{Network, Passage, Pooled, State, Vote, Workspace, sigmoid},
     text::Doc,
 };
+
+const GLANCED_TOKENS: usize = 8;
 
 pub(crate) struct Scorer<'m> {
     pub model: &'m Model,
@@ -104,6 +106,19 @@ impl<'m> Scorer<'m> {
     #[inline]
     pub fn weigh_language(&mut self, doc: &Doc, units: &[Unit]) -> Option<LanguageEvidence> {
         self.model.languages.weigh(&self.model.text, doc, units, &mut self.language_features)
+    }
+
+    /// Weighs the language of a text's first few words, or of more if those leave a doubt. It leaves their units.
+    #[inline]
+    pub fn glance(&mut self, doc: &Doc, units: &mut Units) -> Option<LanguageEvidence> {
+        let mut weigh = |count| {
+            self.model.vocabulary.encode_start(&self.model.text, doc, count, units);
+            self.weigh_language(doc, units)
+        };
+        match weigh(GLANCED_TOKENS) {
+            first if doc.tokens().len() <= GLANCED_TOKENS || first.is_some_and(|own| own.is_clear()) => first,
+            _ => weigh(LANGUAGE_TOKENS),
+        }
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use sentira_core::{
 
 use super::Counting;
 
-/// Starts the spelling of a bound word, which counts only within a phrase.
+/// Starts the spelling of a bound word.
 pub(crate) const NEGATED_MARK: &str = "¬";
 /// Longer runs of letters are no words.
 const LONGEST_WORD: usize = 60;
@@ -20,7 +20,7 @@ const LONGEST_WORD: usize = 60;
 pub(super) struct Word {
     pub key: Key,
     spelling: Range<usize>,
-    pub kind: Standing,
+    kind: Standing,
     /// Whether nothing but a space parts it from the word before.
     follows: bool,
 }
@@ -30,7 +30,8 @@ impl Word {
     /// so one may only be what the phrase is about, as in "can't wait".
     #[inline]
     pub fn extends(&self, first: &Self) -> bool {
-        self.follows && self.kind == if first.kind == Standing::Acting { Standing::Bound } else { Standing::Free }
+        self.follows
+            && matches!((first.kind, self.kind), (Standing::Free, Standing::Free) | (Standing::Acting, Standing::Bound))
     }
 }
 

@@ -5,10 +5,7 @@ mod file;
 mod gather;
 mod terms;
 
-use sentira_core::{
-    labels::{self, LabelOptions, Labels},
-    lexicon::Standing,
-};
+use sentira_core::labels::{self, LabelOptions, Labels};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use gather::NEGATED_MARK;
@@ -28,7 +25,7 @@ pub struct Counting {
     /// The most words in a term.
     pub phrases: usize,
     /// Whether every occurrence of a word counts, as in the thesis. Otherwise a term counts once in
-    /// a text and not where it is negated, and emoji count too.
+    /// a text, a negated word is a term apart, and emoji count too.
     pub is_plain: bool,
     /// Words that negate, beside those of the built-in languages.
     pub negators: Vec<String>,
@@ -107,7 +104,7 @@ impl Counts {
             words.clear();
             words.extend(own.iter().map(|word| self.terms.word(word.key, || gathered.spelling(word))));
             terms.clear();
-            for (start, first) in own.iter().enumerate().filter(|(_, first)| first.kind != Standing::Bound) {
+            for (start, first) in own.iter().enumerate() {
                 let mut term = words[start];
                 terms.push(term);
                 let rest = (start + 1..own.len()).take(self.counting.phrases.saturating_sub(1));

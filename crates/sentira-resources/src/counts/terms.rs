@@ -50,6 +50,16 @@ impl Terms {
         (start == NOTHING).then(|| &*self.spellings[place as usize])
     }
 
+    /// The term of a word, if it has been seen.
+    pub fn find(&self, word: &str) -> Option<u32> {
+        self.words.get(&Key::new(0, word.as_bytes())).copied()
+    }
+
+    /// Whether it is a negated word.
+    pub fn is_negated(&self, term: u32) -> bool {
+        self.spelling(term).is_some_and(|word| word.starts_with(super::NEGATED_MARK))
+    }
+
     /// Its words, in order.
     pub fn words(&self, term: u32) -> Vec<&str> {
         match self.parts[term as usize] {

@@ -69,9 +69,9 @@ struct Builder<'a> {
 /// (equation 6.7), and a valence is that chance on ANEW's scale (equation 6.2).
 pub fn build(model: &Model, counts: &Counts, options: &BuildOptions) -> Result<Lexicon, ResourceError> {
     let sides = sides(counts, options)?;
-    let ratio = (rows_of(&sides[0]) as f64 / rows_of(&sides[1]) as f64).sqrt();
     let (tables, families, is_plain) = (model.text_tables(), HashMap::default(), counts.counting().is_plain);
-    let mut builder = Builder { counts, options, tables, sides, weights: [1.0 / ratio, ratio], families };
+    let mut builder = Builder { counts, options, tables, sides, weights: [1.0; 2], families };
+    builder.balance();
     if !is_plain && options.smoothing > 0.0 {
         builder.count_families();
     }
@@ -119,9 +119,32 @@ fn logit(chance: f64) -> f64 {
     (chance / (1.0 - chance)).ln()
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     fn pair(&self, term: u32) -> Pair {
         self.sides.each_ref().map(|side| count_in(side, term))
+    }
+
+    /// Each word with its counts. Where it was negated it counts for the other side.
+    fn words(&self) -> impl Iterator<Item = (&'a str, Pair)> {
+        let terms = &self.counts.terms;
+        terms.all().filter(|&term| !terms.is_negated(term)).filter_map(|term| {
+            let (word, own) = (terms.spelling(term)?, self.pair(term));
+            let negated = terms.find(&[NEGATED_MARK, word].concat()).map_or([0, 0], |term| self.pair(term));
+            (own != [0, 0]).then_some((word, [own[0] + negated[1], own[1] + negated[0]]))
+        })
+    }
+
+    fn balance(&mut self) {
+        let terms = &self.counts.terms;
+        let ratio = |pairs: &mut dyn Iterator<Item = Pair>| {
+            let [negative, positive] = pairs.fold([1, 1], |sums, own| [sums[0] + own[0], sums[1] + own[1]]);
+            negative as f64 / positive as f64
+        };
+        let as_spelt = terms.all().filter(|&term| terms.spelling(term).is_some() && !terms.is_negated(term));
+        // Negative texts have most of the negated words, and moving those must not tilt every score.
+        let moved = ratio(&mut self.words().map(|(_, pair)| pair)) / ratio(&mut as_spelt.map(|term| self.pair(term)));
+        let weight = (moved * rows_of(&self.sides[0]) as f64 / rows_of(&self.sides[1]) as f64).sqrt();
+        self.weights = [1.0 / weight, weight];
     }
 
     /// The chance of the positive side, drawn towards `prior`.
@@ -139,9 +162,7 @@ impl Builder<'_> {
     }
 
     fn count_families(&mut self) {
-        for term in self.counts.terms.all() {
-            let Some(word) = self.counts.terms.spelling(term).filter(|_| self.pair(term) != [0, 0]) else { continue };
-            let pair = self.pair(term);
+        for (word, pair) in Vec::from_iter(self.words()) {
             if let Some(start) = self.family(word) {
                 let (sums, words) = self.families.entry(start).or_default();
                 (*sums, *words) = ([sums[0] + pair[0], sums[1] + pair[1]], *words + 1);
@@ -172,7 +193,7 @@ impl Builder<'_> {
             terms.all().map(|term| (term, self.pair(term))).filter(move |(_, pair)| pair[0] + pair[1] >= least.max(1))
         };
         let (mut entries, mut words) = (Vec::new(), HashMap::default());
-        for (word, pair) in counted(min_count).filter_map(|(term, pair)| Some((terms.spelling(term)?, pair))) {
+        for (word, pair) in self.words().filter(|(_, pair)| pair[0] + pair[1] >= min_count) {
             let prior = self.prior(word, pair);
             words.insert(word, self.log_odds(pair, prior));
             entries.push(self.entry(

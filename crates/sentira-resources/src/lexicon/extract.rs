@@ -51,7 +51,8 @@ pub fn extract(
         let size: u64 = counts.terms.all().map(|term| label.count(term)).sum();
         let sizes = [size, total - size].map(|size| size as f64);
         let salient = |term: u32| {
-            let own = Some(label.count(term)).filter(|&count| count >= min_count.max(1))?;
+            let own =
+                Some(label.count(term)).filter(|&count| count >= min_count.max(1) && !counts.terms.is_negated(term))?;
             let pair = [own, count_in(&all, term) - own];
             let ratio = rounded(log_likelihood(pair.map(|count| count as f64), sizes));
             (pair[0] as f64 * sizes[1] > pair[1] as f64 * sizes[0] && ratio > 0.0).then(|| Salient {

@@ -139,8 +139,9 @@ impl Translator<'_> {
     fn translate(&self, word: &str, tags: &[Tag]) -> Option<(Route, Vec<Translation>)> {
         let spellings = [word.to_owned(), word.replace('-', " "), word.replace('-', "")];
         let direct = spellings.iter().find_map(|word| self.look_up(word, tags));
-        let by_lemma =
-            || Grammar::builtin().lemmas(word, self.languages[0]?).find_map(|lemma| self.look_up(&lemma, tags));
+        let by_lemma = || {
+            Grammar::builtin().lemmas(word, self.languages[0]?).find_map(|lemma| self.look_up(&lemma.concat(), tags))
+        };
         let routes = direct.map(|found| (Route::Dictionary, found));
         routes.or_else(|| Some((Route::Lemma, by_lemma()?))).or_else(|| Some((Route::Adverb, self.by_adjective(word)?)))
     }

@@ -57,12 +57,13 @@ fn sides_of_different_sizes_are_corrected_for() {
 }
 
 #[test]
-fn negated_words_do_not_count_and_idioms_are_kept() {
+fn negated_words_count_for_the_other_side_and_idioms_are_kept() {
     let rows = [
         ("it is good", "positive", 20),
         ("it is not good", "negative", 60),
         ("so sick", "negative", 150),
         ("a long beat", "negative", 150),
+        ("what fun", "positive", 300),
         ("sick beat", "positive", 60),
         ("I can't wait", "positive", 80),
         ("I can't", "negative", 100),
@@ -74,7 +75,7 @@ fn negated_words_do_not_count_and_idioms_are_kept() {
         ["good", "sick", "sick beat", "not good", "i can't"].map(sign),
         [Some(1.0), Some(-1.0), Some(1.0), None, None]
     );
-    assert_eq!(entry(&lexicon, "good").unwrap().count, Some(20));
+    assert_eq!(entry(&lexicon, "good").unwrap().count, Some(80));
 }
 
 #[test]
