@@ -51,6 +51,11 @@ pub fn read(name: &Path, usual: Option<f64>) -> Result<Read> {
     let read = lexicon::read(sentira::builtin(), &sentira_io::read_text(path)?, polarity.or(usual));
     let read = read.with_context(|| format!("cannot use {} as a lexicon", path.display()))?;
     warn_of_malformed(path, &read.malformed);
+    let scores = || read.lexicon.entries.iter().map(|entry| entry.score);
+    let levels = std::collections::BTreeSet::from_iter(scores().map(f64::to_bits)).len();
+    if polarity.is_none() && levels > 3 && scores().all(|score| score >= 0.0) {
+        note(format!("warning: {}: no score is under zero, so no term is negative", path.display()));
+    }
     Ok(read)
 }
 

@@ -32,7 +32,7 @@ impl FromStr for Format {
             "csv" => Ok(Self::Csv),
             "tsv" | "tab" => Ok(Self::Tsv),
             "jsonl" | "ndjson" => Ok(Self::JsonLines),
-            "json" => Ok(Self::Json),
+            "json" | "js" => Ok(Self::Json),
             "xlsx" | "xlsm" => Ok(Self::Xlsx),
             "conllu" | "conll" => Ok(Self::Conllu),
             "parquet" | "pq" => Ok(Self::Parquet),

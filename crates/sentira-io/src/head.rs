@@ -139,7 +139,8 @@ impl Head {
                 continue;
             }
             // A nested field that was asked for is a column of its own, and holds text.
-            let has_text = !options.text.is_empty() || members.iter().any(|(name, _)| is_text_name(name));
+            let has_text = !options.text.is_empty()
+                || members.iter().any(|(name, value)| is_text_name(name) && !value.starts_with('{'));
             let usual = NESTED_TEXTS.into_iter().find(|path| !has_text && json::at_path(&members, path).is_some());
             nested_text = nested_text.or(usual);
             let paths = options.paths().chain(usual);
@@ -160,9 +161,17 @@ impl Head {
             let has_whole_line = at_end || bytes.trim_ascii_start().contains(&self.dialect.line_end);
             return Ok(has_whole_line.then_some(self));
         }
-        let nested = nested_text.filter(|_| options.required_text().is_empty());
-        let named = nested.map(|path| ReadOptions { text: vec![path.to_owned()], ..options.clone() });
-        layout.text_columns = text_columns(&layout.columns, &rows, named.as_ref().unwrap_or(options))?;
+        // A post's nested text is taken only if the rows have none of their own.
+        let nested = layout.columns.iter().position(|name| Some(name.as_str()) == nested_text);
+        let nested = nested.filter(|_| options.required_text().is_empty());
+        rows.iter_mut().filter_map(|row| row.get_mut(nested?)).for_each(String::clear);
+        let holds_it =
+            |column: usize| nested_text.is_some_and(|path| path.split('.').next() == Some(&layout.columns[column]));
+        layout.text_columns = match (text_columns(&layout.columns, &rows, options), nested) {
+            (Ok(own), Some(nested)) if holds_it(own[0]) => vec![nested],
+            (Err(_), Some(nested)) => vec![nested],
+            (own, _) => own?,
+        };
         Ok(Some(Self { layout, ..self }))
     }
 }

@@ -64,6 +64,9 @@ impl Opened {
         let (format, head) = loop {
             let mut searched = bytes.len();
             source.read_more(&mut bytes)?;
+            if own_format.is_none() && named == Some(Format::Json) && bytes.starts_with(posts::ARCHIVE_START) {
+                bytes.drain(..memchr::memchr(b'=', &bytes).map_or(0, |equals| equals + 1));
+            }
             if own_format.is_none()
                 && let Some((rewriter, format)) = rewriter_for(&bytes, named, options)
             {
@@ -110,10 +113,14 @@ impl Opened {
 fn rewriter_for(bytes: &[u8], named: Option<Format>, options: &ReadOptions) -> Option<(Rewriter, Format)> {
     let json = (Rewriter::Json(JsonItems::default()), Format::Json);
     let conllu = (Rewriter::Conllu(Documents::default()), Format::Conllu);
-    let may_be_paged = || posts::may_be_paged(bytes) && !options.paths().any(|path| path.contains(".0"));
+    let wanted = || options.paths().chain(options.others.iter().map(|other| other.name.as_str()));
     match named {
-        None | Some(Format::Json | Format::JsonLines) if may_be_paged() => {
-            Some((Rewriter::Pages(JsonItems::default(), Vec::new()), named.unwrap_or(Format::JsonLines)))
+        None | Some(Format::Json | Format::JsonLines) if posts::may_be_paged(bytes, wanted()) => {
+            let is_lines = named != Some(Format::Json) && bytes.starts_with(b"{\"");
+            Some((
+                Rewriter::Pages((!is_lines).then(JsonItems::default), Vec::new()),
+                named.unwrap_or(Format::JsonLines),
+            ))
         }
         Some(Format::Conllu) if Compression::of_start(bytes).is_none() => Some(conllu),
         None | Some(Format::Text) if options.format.is_none() && is_conllu(bytes) => Some(conllu),

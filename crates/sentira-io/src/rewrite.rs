@@ -6,8 +6,8 @@ const LABEL_MARK: &[u8] = b"__label__";
 
 pub(crate) enum Rewriter {
     Json(JsonItems),
-    /// Items that may each list many rows, and the start of one whose end has not come.
-    Pages(JsonItems, Vec<u8>),
+    /// Lines, or else items, that may each list many rows; and the start of one whose end has not come.
+    Pages(Option<JsonItems>, Vec<u8>),
     /// Holds the start of a line whose end has not come.
     FastText(Vec<u8>),
     Conllu(Documents),
@@ -29,8 +29,12 @@ impl Rewriter {
             Self::Json(items) => items.push_checked(bytes, at_end, out)?,
             Self::Pages(items, pending) => {
                 let searched = pending.len();
-                items.push_checked(bytes, at_end, pending)?;
+                match items {
+                    Some(items) => items.push_checked(bytes, at_end, pending)?,
+                    None => pending.extend(bytes),
+                }
                 let whole = memchr::memrchr(b'\n', &pending[searched..]).map_or(0, |end| searched + end + 1);
+                let whole = if at_end { pending.len() } else { whole };
                 pending[..whole].split_inclusive(|&byte| byte == b'\n').for_each(|line| posts::write_rows(line, out));
                 pending.drain(..whole);
                 if pending.len() > 16 * MAX_ROW_BYTES {

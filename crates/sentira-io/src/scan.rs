@@ -59,17 +59,19 @@ impl Table {
         let (round, mut has_ended) = (BATCHES_A_WORKER * workers.len(), false);
         let (mut scanned, mut present) = (Scanned::default(), vec![false; others.len()]);
         let (mut batches, mut parts) = (Vec::new(), Vec::<Result<Part<T>, Error>>::new());
+        // A failure to read waits its turn behind any fault in the rows before it.
+        let mut read_whole = Ok(());
         while !(has_ended && batches.is_empty() && parts.is_empty()) {
             // One thread reads ahead and another consumes, and each then joins the workers.
             let mut read_ahead = || {
                 let mut next = Vec::new();
                 while next.len() < round && !has_ended {
                     let mut batch = Batch::default();
-                    records.next_batch(&mut batch)?;
-                    has_ended = batch.records.is_empty();
+                    read_whole = records.next_batch(&mut batch);
+                    has_ended = read_whole.is_err() || batch.records.is_empty();
                     next.extend((!has_ended).then_some(batch));
                 }
-                Ok::<_, Error>(next)
+                next
             };
             let consume = || {
                 parts.drain(..).try_for_each(|part| {
@@ -84,9 +86,9 @@ impl Table {
             let work_all = || batches.par_iter_mut().with_max_len(1).map(|batch| work(own(), batch)).collect();
             let (taken, (next, made)) = rayon::join(consume, || rayon::join(&mut read_ahead, work_all));
             taken?;
-            (batches, parts) = (next?, made);
+            (batches, parts) = (next, made);
         }
-        wanted.check_present(&present)?;
+        read_whole.and_then(|()| wanted.check_present(&present))?;
         Ok(Scanned { rows: records.rows, ..scanned })
     }
 }

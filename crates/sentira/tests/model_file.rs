@@ -6,11 +6,13 @@ use sentira::{
 };
 
 const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
-const TRAINED: [(&[u8], &str); 4] = [
+const TRAINED: [(&[u8], &str); 6] = [
     (include_bytes!("fixtures/classes-v1.sentira"), include_str!("fixtures/classes-v1.tsv")),
     (include_bytes!("fixtures/multi-label-v1.sentira"), include_str!("fixtures/multi-label-v1.tsv")),
     (include_bytes!("fixtures/regression-v1.sentira"), include_str!("fixtures/regression-v1.tsv")),
     (include_bytes!("fixtures/dgrams-v1.sentira"), include_str!("fixtures/dgrams-v1.tsv")),
+    (include_bytes!("fixtures/overlay-v1.sentira"), include_str!("fixtures/overlay-v1.tsv")),
+    (include_bytes!("fixtures/judge-v1.sentira"), include_str!("fixtures/judge-v1.tsv")),
 ];
 
 /// If this fails, a change to the code has changed what users' saved models do. Never rewrite the
@@ -31,9 +33,13 @@ fn a_version_1_network_scores_as_it_did() {
 }
 
 #[test]
-fn version_1_trained_models_score_as_they_did() {
-    for (bytes, scores) in TRAINED {
-        let model = Model::read(bytes).unwrap();
+fn version_1_models_and_lexicons_score_as_they_did() {
+    let lexicon =
+        sentira::lexicon::read(sentira::builtin(), include_str!("fixtures/lexicon-v1.tsv"), None).unwrap().lexicon;
+    let lexicon = (sentira::builtin().of_lexicon(lexicon), include_str!("fixtures/lexicon-v1-scores.tsv"));
+    for (model, scores) in
+        TRAINED.map(|(bytes, scores)| (Model::read(bytes).unwrap(), scores)).into_iter().chain([lexicon])
+    {
         let mut analyzer = Analyzer::new(&model);
         for line in scores.lines().skip(1) {
             let fields: Vec<_> = line.split('\t').take(2).collect();

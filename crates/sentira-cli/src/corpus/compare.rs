@@ -1,6 +1,9 @@
 //! `sentira corpus compare`.
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 use anyhow::{Context, Result};
 use sentira::{
@@ -16,7 +19,7 @@ use serde_json::json;
 use crate::{
     counting::Counted,
     output::{Figures, check_differs},
-    print::{counted, excerpt, row},
+    print::{counted, excerpt, note, row},
 };
 
 #[derive(clap::Args)]
@@ -45,18 +48,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { rows, between, figures, .. } = arguments;
     check_differs(figures.path(), arguments.parser.as_deref(), "parser")?;
-    let table = rows.open()?;
-    let destination = figures.open(table.as_ref())?;
-    let counts = match table {
-        Some(table) if !arguments.words => count_tags(arguments, table)?,
-        table => rows.count_words(table, &Counting::plain())?,
-    };
+    let table = rows.open()?.context("a file of counts keeps too little to compare; name the texts")?;
+    let destination = figures.open(Some(&table))?;
+    let counts =
+        if arguments.words { rows.count_words(Some(table), &Counting::plain()) } else { count_tags(arguments, table) }?;
     let total: u64 = counts.rows().iter().map(|own| own.1).sum();
-    anyhow::ensure!(
-        total > 0,
-        "{}: no row has a label and a text in a language with a parser; name one with --parser, or pass --words",
-        rows.input.name()
-    );
     let min_count = arguments.min_count.unwrap_or((total / 200).clamp(1, 50));
     let contrasts =
         match &Vec::from_iter(between.iter().map(|side| Vec::from_iter(side.split(',').map(str::to_owned))))[..] {
@@ -72,16 +68,32 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn count_tags(Arguments { rows, parser, .. }: &Arguments, table: Table) -> Result<Counts> {
     let own = parser.as_ref().map(Parser::open).transpose()?;
     let worker = || (WordReader::new(sentira::builtin()), Vec::new());
-    rows.count(table, &Counting::plain(), worker, |(reader, parsings), text, label, out: &mut Gathered| {
-        reader.read_as(text, rows.lang);
-        let language = reader.doc().language().filter(|_| own.is_none());
-        if !parsings.iter().any(|(own, _)| *own == language) {
-            let parser = own.as_ref().or_else(|| Some(&**sentira::parser(language?)?));
-            parsings.push((language, parser.map(Parsing::new)));
-        }
-        let parsing = parsings.iter_mut().find(|(own, _)| *own == language).and_then(|(_, parsing)| parsing.as_mut());
-        out.add_terms(&parsing.map_or(Vec::new(), |parsing| tags(&parsing.parse(text))), label);
-    })
+    let unparsed = AtomicU64::new(0);
+    let counts =
+        rows.count(table, &Counting::plain(), worker, |(reader, parsings), text, label, out: &mut Gathered| {
+            reader.read_as(text, rows.lang);
+            let language = reader.doc().language().filter(|_| own.is_none());
+            if !parsings.iter().any(|(own, _)| *own == language) {
+                let parser = own.as_ref().or_else(|| Some(&**sentira::parser(language?)?));
+                parsings.push((language, parser.map(Parsing::new)));
+            }
+            let parsing =
+                parsings.iter_mut().find(|(own, _)| *own == language).and_then(|(_, parsing)| parsing.as_mut());
+            match parsing {
+                None if !reader.doc().tokens().is_empty() => _ = unparsed.fetch_add(1, Ordering::Relaxed),
+                parsing => out.add_terms(&parsing.map_or(Vec::new(), |parsing| tags(&parsing.parse(text))), label),
+            }
+        })?;
+    let (unparsed, parsed) = (unparsed.into_inner(), counts.rows().iter().map(|own| own.1).sum());
+    anyhow::ensure!(
+        unparsed <= parsed,
+        "{}: most rows are in a language with no built-in parser; name one with --parser, or pass --words",
+        rows.input.name()
+    );
+    if unparsed > 0 && !rows.input.quiet {
+        note(format!("  skipped: {} with no words in a language that has a parser", counted(unparsed, "row")));
+    }
+    Ok(counts)
 }
 
 fn blocks(Contrast { labels, rows, terms, .. }: &Contrast, top: usize) -> [Block; 4] {

@@ -17,7 +17,8 @@ use crate::{
 };
 
 /// What the column of a post's author is usually called.
-const ACCOUNT_NAMES: [&str; 8] = ["account", "username", "screen_name", "handle", "author", "author_id", "did", "user"];
+const ACCOUNT_NAMES: [&str; 9] =
+    ["account", "acct", "username", "screen_name", "handle", "author", "author_id", "did", "user"];
 const DROPPED: [(Dropped, &str); 4] = [
     (Dropped::Unmarked, "with no marker"),
     (Dropped::Mixed, "with both kinds"),
@@ -67,8 +68,11 @@ struct Totals {
     duplicates: u64,
 }
 
-fn account_name(typed: &str) -> String {
-    typed.trim().trim_start_matches('@').to_lowercase()
+/// A cell may hold the whole of an author's profile.
+fn account_name(cell: &str) -> String {
+    let profile = cell.starts_with('{').then(|| serde_json::from_str::<serde_json::Value>(cell).ok()).flatten();
+    let name = profile.as_ref().and_then(|profile| ACCOUNT_NAMES.iter().find_map(|name| profile[name].as_str()));
+    name.unwrap_or(cell).trim().trim_start_matches('@').to_lowercase()
 }
 
 impl Arguments {
@@ -150,7 +154,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         format!("{}: no post could be labelled ({}); check --text and --markers", input.name(), totals.reasons())
     })?;
     spool.map_or(Ok(()), |spool| spool.sample(totals.labels, (smallest, arguments.seed), write))?;
-    writer.finish()?;
+    let guarded_cells = writer.finish()?;
     if !input.quiet {
         let kept = totals.labels.map(|count| if arguments.balance { count.min(smallest) } else { count });
         let listed = Polarity::NAMES
@@ -162,8 +166,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let surplus = totals.labels.iter().sum::<u64>() - kept.iter().sum::<u64>();
         let surplus = if surplus > 0 { format!(", {} for balance", HumanCount(surplus)) } else { String::new() };
         note(format!("  dropped: {}{surplus}", totals.reasons()));
+        if guarded_cells > 0 {
+            note(format!("  a leading ' keeps a spreadsheet from running {}", counted(guarded_cells, "cell")));
+        }
     }
     input.note_bad_rows(&scanned);
+    if totals.labels.iter().filter(|&&count| count > 0).count() == 1 && arguments.balance {
+        note("warning: every post has the same label, so there is nothing to balance");
+    }
     if !news.is_empty() && totals.labels[Polarity::Neutral as usize] == 0 {
         note(format!(
             "warning: no post is by a news account, going by the column {:?}; check --account",

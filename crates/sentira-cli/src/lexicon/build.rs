@@ -1,11 +1,14 @@
 //! `sentira lexicon build`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use sentira::{
     counts::{Counting, MAX_PHRASE},
-    lexicon::{BuildOptions, Lexicon, Sheet, build, median_threshold},
+    lexicon::{BuildOptions, Lexicon, Sheet, build, median_threshold, sides_of},
 };
 use sentira_io::{Output, ReadOptions, Table};
 
@@ -58,8 +61,13 @@ pub struct Arguments {
 
 impl Arguments {
     fn counting(&self) -> Counting {
+        let negators = BTreeSet::from_iter(self.negators.iter().map(|word| word.trim().to_lowercase()));
         let usual = if self.plain { Counting::plain() } else { Counting::default() };
-        Counting { phrases: self.phrases.map_or(usual.phrases, usize::from), negators: self.negators.clone(), ..usual }
+        Counting {
+            phrases: self.phrases.map_or(usual.phrases, usize::from),
+            negators: Vec::from_iter(negators),
+            ..usual
+        }
     }
 
     fn options(&self, counting: &Counting) -> BuildOptions {
@@ -88,6 +96,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let others = rows.input.files.iter().chain(calibrate);
     others.into_iter().try_for_each(|other| check_differs(path.as_deref(), Some(other), "input"))?;
     if let Some(path) = path.as_deref().filter(|path| is_counts(path)) {
+        let Arguments { min_count, min_length, smoothing, positive, threshold, .. } = arguments;
+        ensure!(
+            (min_count, min_length, smoothing, threshold, calibrate) == (&None, &1, &None, &None, &None)
+                && positive.is_empty(),
+            "counts are saved whole; give filters, smoothing, sides and thresholds when you build the lexicon from them"
+        );
         let output = guarded(|| Output::create_text(path, table.as_ref()))?;
         let counts = rows.count_words(table, &counting)?;
         return Ok(output.save_with(|out| counts.write(out))?);
@@ -95,8 +109,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let output = sheets::open(path.as_deref(), &[], table.as_ref())?;
     let sample = calibrate.as_deref().map(texts).transpose()?;
     let counts = rows.count_words(table, &counting)?;
-    let built =
-        build(sentira::builtin(), &counts, &arguments.options(counts.counting())).with_context(|| rows.input.name())?;
+    let options = arguments.options(counts.counting());
+    let built = build(sentira::builtin(), &counts, &options).with_context(|| rows.input.name())?;
+    if !rows.input.quiet {
+        let [negative, positive] = sides_of(&counts, &options)?.map(|names| names.join(", "));
+        note(format!("  setting {positive} against {negative}"));
+    }
     drop(counts);
     let median = |texts: Vec<String>| {
         median_threshold(sentira::builtin(), &built, &texts)

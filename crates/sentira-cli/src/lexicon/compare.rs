@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use sentira::{
-    lexicon::{Agreement, Comparison, Pair},
+    lexicon::{Comparison, Pair},
     report::{Block, Scatter},
     syntax::Parser,
 };
@@ -44,12 +44,12 @@ pub fn run(Arguments { lexicon, reference, frequent, parser, figures }: &Argumen
     let comparison = Comparison::new(sentira::builtin(), &own, &known, *frequent, parser.as_ref());
     ensure!(comparison.all.terms > 0, "the two have no term in common; check that they are in one language");
 
-    let subsets: [(&str, Option<&Agreement>, fn(&Pair) -> bool); 3] = [
+    let subsets: [(_, _, fn(&Pair) -> bool); 3] = [
         ("All", Some(&comparison.all), |_| true),
         ("Adjectives", comparison.adjectives.as_ref(), |pair| pair.is_adjective),
         ("Frequent", comparison.frequent.as_ref(), |pair| pair.is_frequent),
     ];
-    let mut rows = vec![row("", ["terms", "coverage", "Kendall", "Spearman", "MSE", "same polarity"])];
+    let mut rows = vec![row("", ["terms", "% of reference", "Kendall", "Spearman", "MSE", "% same polarity"])];
     let mut plots = Vec::new();
     for (name, own, is_in) in subsets {
         let Some(own) = own else { continue };

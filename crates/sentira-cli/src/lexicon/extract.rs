@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use sentira::{
     counts::{Counting, MAX_PHRASE},
-    lexicon::{Sheet, extract},
+    lexicon::{ExtractOptions, Sheet, extract},
 };
 
 use super::{evidence::Evidence, sheets};
@@ -39,8 +39,13 @@ pub fn run(Arguments { rows, output, top, min_count, phrases, evidence }: &Argum
     let inputs = Vec::from_iter(evidence.evidence.iter().cloned());
     let output = sheets::open(output.as_deref(), &inputs, table.as_ref())?;
     let counts = rows.count_words(table, &Counting { phrases: usize::from(*phrases), ..Counting::default() })?;
-    let terms = extract(sentira::builtin(), &counts, (*top, *min_count), witness.as_deref())
-        .with_context(|| rows.input.name())?;
+    let terms = extract(
+        sentira::builtin(),
+        &counts,
+        ExtractOptions { top: *top, min_count: *min_count, phrases: usize::from(*phrases) },
+        witness.as_deref(),
+    )
+    .with_context(|| rows.input.name())?;
     sheets::save(output, &Sheet::of_salient(&terms))?;
     if !rows.input.quiet {
         note(format!(

@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
     }
     let Projection { candidates, coverage, .. } =
-        Projection::new(sentira::builtin(), &lexicon, &dictionary, evidence.open()?.as_deref());
+        Projection::new(sentira::builtin(), &lexicon, &dictionary, evidence.open()?.as_deref())?;
     let Coverage { terms, translated, translated_and_kept, kept, .. } = coverage;
     ensure!(translated > 0, "the dictionary has none of the lexicon's terms; name its columns with --from and --to");
     sheets::save(output, &Sheet::of_candidates(&candidates))?;

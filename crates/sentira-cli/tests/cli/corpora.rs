@@ -66,6 +66,9 @@ fn compare_takes_tags_or_words_between_any_labels() {
         serde_json::from_str::<Value>(run.text()).unwrap()["comparisons"][0].clone()
     };
     let (tags, words) = (figures(""), figures(" --words --between 1,2 5"));
+    let german =
+        "text,label\nDas Essen war leider viel zu salzig,negative\nWir kommen sehr gerne wieder hierher,positive\n";
+    Run::of(folder.command("corpus compare"), german).fails_with(&["no built-in parser", "--words"]);
     assert_eq!(tags["labels"], json!([["4", "5"], ["1", "2"]]));
     assert!(tags["terms"].as_array().unwrap().iter().any(|own| own["term"] == "VERB Tense=Past"));
     assert_eq!((&words["labels"], &words["terms"][0]["p"]), (&json!([["1", "2"], ["5"]]), &json!(1.0)));
@@ -94,8 +97,19 @@ fn saved_api_json_is_ordinary_input() {
     }
     let stream = format!("{}\n{}\n", json!({ "did": "did:plc:a", "kind": "identity" }), event(&good));
     assert_eq!(analyze("a.jsonl", stream, "").column("sentiment_status"), ["empty", "ok"]);
-    let row = json!({ "data": [{ "text": "Awful" }], "text": "Lovely day" });
-    assert_eq!(analyze("a.jsonl", row.to_string(), "").column("sentiment"), ["positive"]);
+    let archive = format!("window.YTD.tweets.part0 = {:#}", json!([{ "tweet": { "full_text": "Lovely day" } }]));
+    assert_eq!(analyze("tweets.js", archive, "").column("sentiment"), ["positive"]);
+}
+
+#[test]
+fn rows_that_hold_lists_are_no_pages() {
+    let rows = "{\"items\":[{\"text\":\"Awful\"}],\"title\":\"What a lovely day\"}\n{\"items\":[],\"title\":null}\n{\"title\":\"cut\n";
+    let run = analyze("a.jsonl", rows, "--text title --keep-going");
+    assert_eq!(run.column("sentiment_status"), ["ok", "empty", "bad_row"]);
+    let page = json!({ "data": [{ "text": "Awful" }, { "text": "Lovely day" }] });
+    assert_eq!(analyze("a.jsonl", page.to_string(), "--text data.1.text").column("sentiment"), ["positive"]);
+    let own = json!({ "summary": "What a lovely day", "data": { "text": "An awful day again" } });
+    assert_eq!(analyze("a.jsonl", own.to_string(), "").column("sentiment"), ["positive"]);
 }
 
 #[test]

@@ -12,8 +12,9 @@ use crate::{
 
 /// A sum makes a term for each of these that it reaches, in strong words. A learner then gives each step its own weight.
 const LEVELS: [f64; 14] = [0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0];
-/// Each sum's name, and what a term's value adds to it.
-const SUMS: [(&str, fn(f64) -> f64); 4] = [
+/// What a term's value adds to a sum.
+type Part = fn(f64) -> f64;
+const SUMS: [(&str, Part); 4] = [
     ("positivity", |value| value.max(0.0)),
     ("negativity", |value| -value.min(0.0)),
     ("net positivity", |value| value),
@@ -66,7 +67,7 @@ impl PolarReader {
 
     /// The tokens behind a term of those just read.
     pub fn tokens(&self, term: usize) -> impl Iterator<Item = usize> {
-        let (hits, part): (_, fn(f64) -> f64) = match self.origins[term] {
+        let (hits, part): (_, Part) = match self.origins[term] {
             Origin::Hit(hit) => (&self.matches.hits()[hit..=hit], |_| 1.0),
             Origin::Sum { sum, .. } => (self.matches.hits(), SUMS[sum].1),
         };

@@ -2,11 +2,7 @@
 
 use std::ops::Range;
 
-use super::{
-    Role,
-    matcher::{Node, is_hyphen},
-    spellings::Remembered,
-};
+use super::{Role, matcher::Node, spellings::Remembered};
 use crate::text::{Doc, Kind};
 
 /// A negator reaches this many words, unless punctuation comes first.
@@ -35,10 +31,14 @@ pub struct Hit {
 pub enum Standing {
     /// It does.
     Free,
-    /// It negates, contrasts or stresses, or starts a set phrase such as "no doubt".
+    /// It is a word such as "but".
+    Contrasting,
+    /// It negates or stresses, or starts a set phrase such as "no doubt".
     Acting,
-    /// It is within a negator's reach, or goes on with such a phrase.
-    Bound,
+    /// It goes on with such a phrase.
+    Idiomatic,
+    /// It is within a negator's reach.
+    Negated,
 }
 
 /// What one [`Matcher`](super::Matcher) found in a text. Reuse it for that matcher's next.
@@ -47,7 +47,7 @@ pub struct Matches {
     hits: Vec<Hit>,
     /// The runs of tokens that are not free, in order.
     standings: Vec<(Range<usize>, Standing)>,
-    pub(super) words: Vec<u32>,
+    pub(super) words: Vec<[u32; 2]>,
     pub(super) remembered: Remembered,
     /// How many more words the last negator reaches.
     reach: usize,
@@ -88,9 +88,9 @@ impl Matches {
         if !(is_mark | token.starts_line()) {
             return;
         }
-        if token.starts_line() || matches!(doc.form(token), [b'.' | b'!' | b'?', ..]) {
+        if doc.parts_sentences(index) {
             (self.reach, self.sentence) = (0, (self.hits.len(), false));
-        } else if self.reach > 0 && doc.form(token) != b"\"" && !is_hyphen(doc, index) {
+        } else if self.reach > 0 && doc.form(token) != b"\"" && !doc.is_hyphen(index) {
             self.reach = 0;
         }
     }
@@ -101,7 +101,7 @@ impl Matches {
         let is_negated = self.reach > 0;
         if is_negated {
             self.reach -= 1;
-            self.standings.push((tokens, Standing::Bound));
+            self.standings.push((tokens, Standing::Negated));
         }
         is_negated
     }
@@ -113,7 +113,8 @@ impl Matches {
         let is_negated = !matches!(role, Some(Role::Negator | Role::Contrast)) && self.pass(tokens.clone());
         if !is_negated && node.languages != 0 {
             let second = tokens.start + 1;
-            self.standings.extend([(tokens.start..second, Standing::Acting), (second..tokens.end, Standing::Bound)]);
+            let first = if role == Some(Role::Contrast) { Standing::Contrasting } else { Standing::Acting };
+            self.standings.extend([(tokens.start..second, first), (second..tokens.end, Standing::Idiomatic)]);
         }
         if node.entries > 0 {
             let score = if is_negated { Role::negated(node.score) } else { node.score };

@@ -94,10 +94,9 @@ impl Grammar {
         })
     }
 
-    /// The common word that means as much as a strength from -1 to 1.
-    pub(crate) fn stand_in(&self, language: Option<Language>, strength: f64) -> &str {
-        let level = [-0.7, -0.15, 0.15, 0.7].iter().filter(|&&cut| strength > cut).count();
+    /// The common word that is this many steps from neutral, from -2 to 2.
+    pub(crate) fn stand_in(&self, language: Option<Language>, steps: i8) -> &str {
         let rules = language.and_then(|language| self.0.get(&language)).or(self.0.values().next());
-        rules.map_or("", |rules| &rules.stand_ins[level])
+        rules.map_or("", |rules| &rules.stand_ins[(steps + 2) as usize])
     }
 }

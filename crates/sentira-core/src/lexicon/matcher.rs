@@ -58,17 +58,6 @@ fn step(node: u32, word: u32) -> Key {
     Key::of_number(u64::from(node) << 32 | u64::from(word))
 }
 
-/// "Well-made" and "well made" are one phrase.
-#[inline]
-pub(super) fn is_hyphen(doc: &Doc, index: usize) -> bool {
-    let is_word = |index: usize| !matches!(doc.tokens()[index].kind, Kind::Symbol | Kind::Emoji);
-    doc.form(&doc.tokens()[index]) == b"-"
-        && index > 0
-        && [index - 1, index].into_iter().all(|own| doc.touches_next(own))
-        && is_word(index - 1)
-        && is_word(index + 1)
-}
-
 #[derive(Default)]
 struct Builder {
     spellings: SpellingsBuilder,
@@ -91,7 +80,7 @@ impl Builder {
                 && !doc.touches_next(index)
         };
         let mut node = None::<u32>;
-        for index in tokens.clone().filter(|&index| !is_star(index) && !is_hyphen(doc, index)) {
+        for index in tokens.clone().filter(|&index| !is_star(index) && !doc.is_hyphen(index)) {
             let (token, new) = (&doc.tokens()[index], nodes.len() as u32);
             let word = spellings.number(tables, token.kind, doc.form(token), is_star(index + 1), inflects);
             firsts.resize(firsts.len().max(word as usize + 1), NO_WORD);
@@ -165,7 +154,7 @@ impl Matcher {
         let own = &doc.tokens()[tokens.clone()];
         out.words.clear();
         if self.lexicon.is_plain {
-            out.words.extend(own.iter().map(|token| self.spellings.exact(doc, token).unwrap_or(NO_WORD)));
+            out.words.extend(own.iter().map(|token| [self.spellings.exact(doc, token).unwrap_or(NO_WORD); 2]));
         } else {
             self.spellings.nearest((&self.tables, &self.grammar), doc, own, &mut out.remembered, &mut out.words);
         }
@@ -173,7 +162,10 @@ impl Matcher {
         out.start(tokens.start);
         while index < tokens.end {
             out.mind_breaks(doc, index);
-            match self.longest(doc, index, &out.words[index - tokens.start..], language) {
+            let words = &out.words[index - tokens.start..];
+            let longest = |word| self.longest(doc, index, word, words, language);
+            // A word that is listed only within a phrase may be a form of one that is listed alone.
+            match longest(words[0][0]).or_else(|| longest(words[0][1])) {
                 Some((node, end)) => {
                     let languages = node.languages & language;
                     let role = node.role.filter(|_| languages != 0 && !self.lexicon.is_plain);
@@ -188,10 +180,10 @@ impl Matcher {
         }
     }
 
-    /// The longest term that starts at a token, and its end. `words` start there too.
+    /// The longest term that starts with a word at a token, and its end. `words` start there too.
     #[inline(always)]
-    fn longest(&self, doc: &Doc, first: usize, words: &[u32], language: u8) -> Option<(&Node, usize)> {
-        let (mut number, mut len, mut longest) = (*self.firsts.get(words[0] as usize)?, 1, None);
+    fn longest(&self, doc: &Doc, first: usize, word: u32, words: &[[u32; 2]], language: u8) -> Option<(&Node, usize)> {
+        let (mut number, mut len, mut longest) = (*self.firsts.get(word as usize)?, 1, None);
         loop {
             let node = self.nodes.get(number as usize)?;
             if node.entries > 0 || node.languages & language != 0 {
@@ -200,9 +192,9 @@ impl Matcher {
             if !node.continues || len >= words.len().min(LONGEST_PHRASE) {
                 return longest;
             }
-            len += usize::from(is_hyphen(doc, first + len));
+            len += usize::from(doc.is_hyphen(first + len));
             let word = words.get(len).filter(|_| !doc.tokens()[first + len].starts_line());
-            let Some(next) = word.and_then(|&word| self.steps.get(step(number, word))) else { return longest };
+            let Some(next) = word.and_then(|&[word, _]| self.steps.get(step(number, word))) else { return longest };
             (number, len) = (next, len + 1);
         }
     }

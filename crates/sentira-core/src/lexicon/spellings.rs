@@ -17,6 +17,10 @@ pub(super) const NO_WORD: u32 = u32::MAX;
 const LONGEST_RESPELT: usize = 64;
 /// In shorter words an accent is often all that tells two apart.
 const SHORTEST_UNACCENTED: usize = 4;
+/// With more words that end in `*`, most names start as one does, so capitalised words are not tried against them.
+const FEW_STARTS: usize = 100;
+/// What stands for a spelling that could be either of two words.
+const AMBIGUOUS: u32 = 1 << 29;
 const REMEMBERED: usize = 1 << 15;
 
 #[derive(Default)]
@@ -24,6 +28,7 @@ pub(super) struct SpellingsBuilder {
     keys: KeyTableBuilder,
     count: u32,
     start_lens: u64,
+    starts: usize,
     plain: Vec<u8>,
 }
 
@@ -34,6 +39,7 @@ impl SpellingsBuilder {
         let key = match kind {
             _ if is_start && self.plain.len() < LONGEST_RESPELT => {
                 self.start_lens |= 1 << self.plain.len();
+                self.starts += 1;
                 Key::new(START, &self.plain)
             }
             Kind::Hashtag => Key::new(HASHTAG, form),
@@ -44,7 +50,8 @@ impl SpellingsBuilder {
             self.count += 1;
             if kind == Kind::Word && !is_start {
                 if self.plain != form && spelling::char_count(form) >= SHORTEST_UNACCENTED {
-                    self.keys.insert(Key::new(UNACCENTED, &self.plain), number);
+                    let known = self.keys.insert(Key::new(UNACCENTED, &self.plain), number);
+                    *known = if *known == number { number } else { AMBIGUOUS };
                 }
                 if inflects {
                     self.keys.insert(Key::new(LEMMA, form), number);
@@ -55,7 +62,7 @@ impl SpellingsBuilder {
     }
 
     pub fn build(self) -> Spellings {
-        Spellings { keys: self.keys.build(), start_lens: self.start_lens }
+        Spellings { keys: self.keys.build(), start_lens: self.start_lens, starts: self.starts }
     }
 }
 
@@ -64,12 +71,13 @@ pub(super) struct Spellings {
     keys: KeyTable,
     /// A bit for each length, in bytes, that a word before a `*` has.
     start_lens: u64,
+    starts: usize,
 }
 
 /// Memory for one lexicon. Searching for a word's other forms is slow, and the same words keep coming.
 #[derive(Default)]
 pub(super) struct Remembered {
-    answers: Vec<(Key, u32)>,
+    answers: Vec<(Key, [u32; 2])>,
     variant: Vec<u8>,
 }
 
@@ -82,8 +90,8 @@ impl Spellings {
         (token.kind == Kind::Hashtag).then(|| find(HASHTAG)).flatten().or_else(|| find(EXACT))
     }
 
-    /// Adds to `words` the one that each token is; or is a drawn-out or unaccented spelling of, or a form of;
-    /// or unless it may be a name, starts as.
+    /// Adds two words for each token. The second is one that it is a drawn-out or unaccented spelling of, or
+    /// a form of, or starts as. The first is the one that it is exactly, if there is one, and otherwise that.
     #[inline]
     pub fn nearest(
         &self,
@@ -91,18 +99,18 @@ impl Spellings {
         doc: &Doc,
         tokens: &[Token],
         memory: &mut Remembered,
-        words: &mut Vec<u32>,
+        words: &mut Vec<[u32; 2]>,
     ) {
         let Remembered { answers, variant } = memory;
         answers.resize(REMEMBERED, Default::default());
         let code = doc.language().map_or(0, |language| language.number());
         words.extend(tokens.iter().map(|token| {
             let (bytes, len) = doc.form_with_tail(token);
-            let may_be_name = self.start_lens != 0 && doc.is_capitalised(token);
+            let may_be_name = self.starts > FEW_STARTS && doc.is_capitalised(token);
             let key = Key::of_prefix(2 * token.kind as u8 + u8::from(may_be_name), bytes, len).offset(code.into());
             let answer = &mut answers[key.bucket(REMEMBERED)];
             if answer.0 != key {
-                *answer = (key, self.search(tools, doc, token, may_be_name, variant).unwrap_or(NO_WORD));
+                *answer = (key, self.search(tools, doc, token, may_be_name, variant));
             }
             answer.1
         }));
@@ -116,12 +124,12 @@ impl Spellings {
         token: &Token,
         may_be_name: bool,
         variant: &mut Vec<u8>,
-    ) -> Option<u32> {
-        self.exact(doc, token).or_else(|| {
-            let form = matches!(token.kind, Kind::Word | Kind::Hashtag).then(|| doc.form(token))?;
+    ) -> [u32; 2] {
+        let near = matches!(token.kind, Kind::Word | Kind::Hashtag).then(|| doc.form(token)).and_then(|form| {
             let respelt = self.respelt(grammar, form, doc.language(), variant);
-            respelt.or_else(|| (!may_be_name && self.start_lens != 0).then(|| self.by_start(tables, form, variant))?)
-        })
+            respelt.or_else(|| (!may_be_name && self.starts > 0).then(|| self.by_start(tables, form, variant))?)
+        });
+        [self.exact(doc, token).or(near), near].map(|word| word.unwrap_or(NO_WORD))
     }
 
     fn respelt(

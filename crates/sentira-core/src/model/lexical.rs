@@ -6,7 +6,7 @@ use super::{Card, Model, WordReader};
 use crate::{
     features::{Acceptance, LANGUAGE_CLASSES},
     labels::{LabelSet, Labels},
-    lexicon::{Hit, Lexicon, Matcher, Matches},
+    lexicon::{Hit, Lexicon, Matcher, Matches, Role},
     linear::Decision,
     storage::{FormatError, Sections},
     text::{Doc, Fields, TextTables},
@@ -18,6 +18,12 @@ const TERMS_A_SAMPLE: usize = 20;
 const FEWEST_SAMPLES: usize = 5;
 const RAREST_LANGUAGE: usize = 12;
 const MOST_SAMPLES: usize = 120;
+
+/// An overlay's term is neutral under this score, and strong from this share of the strongest.
+const FAINTEST: f64 = 0.15;
+const STRONG_SHARE: f64 = 0.7;
+/// A language that is not built in is told roughly, so a text must look foreign by this many more logits.
+const LENIENCE: f64 = 4.0;
 
 /// A model that an overlay cannot correct.
 #[derive(Debug, thiserror::Error)]
@@ -55,14 +61,15 @@ impl Model {
             sources: Vec::new(),
             training: None,
         };
-        let acceptance = Acceptance { classes: self.classes_of(&lexicon), scripts: !0, ..self.builtin_acceptance() };
+        let (classes, usual) = (self.classes_of(&lexicon), self.builtin_acceptance());
+        let lenience = if classes[self.settings.languages.len()..].contains(&true) { LENIENCE } else { 0.0 };
+        let acceptance = Acceptance { classes, scripts: !0, margin: usual.margin + lenience, ..usual };
         let judge = Some(Judge { matcher: Matcher::new(&self.text, lexicon), acceptance });
         let labels = Labels::polarities();
         Self { card, labels, judge, network: None, network_texts: None, trained: None, overlay: None, ..self.clone() }
     }
 
-    /// The same model, but reading a lexicon's terms as the lexicon says. Scores from -1 to 1 are taken as they
-    /// are, and any others as shares of the largest.
+    /// The same model, but reading a lexicon's terms as the lexicon says.
     pub fn with_overlay(&self, lexicon: impl Into<Arc<Lexicon>>) -> Result<Self, OverlayError> {
         let applies = self.network.is_some() && self.labels.polarity().is_some();
         let overlay = applies.then(|| Overlay::new(Matcher::new(&self.text, lexicon.into()))).ok_or(OverlayError)?;
@@ -122,18 +129,24 @@ impl Overlay {
         Self { full: matcher.lexicon().size_at(1.0).max(1.0), matcher }
     }
 
-    /// Replaces `hits` with the terms of each field. Negators and their like are left to the network.
+    /// Replaces `hits` with the terms of each field. Negators and contrasts are left to the network.
     pub fn find(&self, fields: &Fields, matches: &mut Matches, hits: &mut Vec<Hit>) {
         hits.clear();
         for tokens in fields.tokens() {
             self.matcher.find(fields.doc(), tokens.clone(), matches);
-            hits.extend(matches.hits().iter().filter(|hit| hit.role.is_none()).cloned());
+            hits.extend(
+                matches.hits().iter().filter(|hit| !matches!(hit.role, Some(Role::Negator | Role::Contrast))).cloned(),
+            );
         }
     }
 
     /// Makes each term one token, its stand-in, and leaves that as the hit's.
     pub fn apply(&self, fields: &mut Fields, hits: &mut [Hit]) {
         let (grammar, language) = (self.matcher.grammar(), fields.doc().language());
-        fields.respell(hits.iter_mut().map(|hit| (&mut hit.tokens, grammar.stand_in(language, hit.score / self.full))));
+        let steps = |score: f64| {
+            let cuts = [FAINTEST, STRONG_SHARE * self.full].into_iter().filter(|&cut| score.abs() >= cut);
+            cuts.count() as i8 * score.signum() as i8
+        };
+        fields.respell(hits.iter_mut().map(|hit| (&mut hit.tokens, grammar.stand_in(language, steps(hit.score)))));
     }
 }

@@ -103,6 +103,24 @@ impl Doc {
         })
     }
 
+    /// Whether a token is a hyphen within a word, as in "well-made".
+    #[inline]
+    pub fn is_hyphen(&self, index: usize) -> bool {
+        let is_word = |index: usize| !matches!(self.tokens[index].kind, Kind::Symbol | Kind::Emoji);
+        self.form(&self.tokens[index]) == b"-"
+            && index > 0
+            && [index - 1, index].into_iter().all(|own| self.touches_next(own))
+            && is_word(index - 1)
+            && is_word(index + 1)
+    }
+
+    /// Whether a token starts a line, or is a mark that usually ends a sentence.
+    #[inline]
+    pub fn parts_sentences(&self, index: usize) -> bool {
+        let token = &self.tokens[index];
+        token.starts_line || token.kind == Kind::Symbol && matches!(self.form(token), [b'.' | b'!' | b'?', ..])
+    }
+
     /// Whether a token starts with a capital, and is not all capitals.
     #[inline]
     pub(crate) fn is_capitalised(&self, token: &Token) -> bool {

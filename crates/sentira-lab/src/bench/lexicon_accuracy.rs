@@ -51,7 +51,7 @@ pub fn lexicon_accuracy(data: &Data) -> Result<()> {
     for (name, dictionaries) in
         [("Wiktionary", &["en-es-wiktionary"][..]), ("that and Apertium", &["en-es-wiktionary", "en-es-apertium"])]
     {
-        let projection = Projection::new(builtin(), &data.lexicon("en-mpqa")?, &data.dictionary(dictionaries)?, None);
+        let projection = Projection::new(builtin(), &data.lexicon("en-mpqa")?, &data.dictionary(dictionaries)?, None)?;
         let shared = compared(&projection.lexicon(), "es-elhpolar")?.all;
         let (translated, agreement) =
             (100.0 * projection.coverage.coverage, 100.0 * shared.polarity_agreement.unwrap_or(0.0));

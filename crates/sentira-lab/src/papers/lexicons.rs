@@ -46,7 +46,8 @@ fn tag_contrasts(data: &Data) -> Result<String> {
 
 /// The thesis translated ANEW into French by machine too.
 fn french_anew(data: &Data) -> Result<Lexicon> {
-    let projected = Projection::new(builtin(), &data.lexicon("en-anew")?, &data.dictionary(&["en-fr-apertium"])?, None);
+    let projected =
+        Projection::new(builtin(), &data.lexicon("en-anew")?, &data.dictionary(&["en-fr-apertium"])?, None)?;
     Ok(projected.lexicon().entries.into_iter().map(|own| Entry { valence: Some(own.score + 5.0), ..own }).collect())
 }
 

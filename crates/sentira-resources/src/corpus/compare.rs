@@ -73,7 +73,7 @@ impl Contrast {
             })
         };
         let mut terms =
-            Vec::from_iter(counts.terms.all().filter(|&term| !counts.terms.is_negated(term)).filter_map(difference));
+            Vec::from_iter(counts.terms.all().filter(|&term| !counts.terms.is_marked(term)).filter_map(difference));
         terms.sort_by(|a, b| b.p.total_cmp(&a.p).then_with(|| a.term.cmp(&b.term)));
         Ok(Self { labels: sets.map(|set| set.iter().map(|label| label.name.clone()).collect()), rows, terms })
     }

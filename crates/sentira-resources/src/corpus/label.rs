@@ -11,6 +11,8 @@ use sentira_core::{
 
 /// Taking markers out may leave what reads as another. After this many rounds the post is given up.
 const MOST_ROUNDS: usize = 8;
+/// The most characters in the name of one of Weibo's faces.
+const LONGEST_NAME: usize = 5;
 
 /// A kind of built-in marker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,19 +179,53 @@ impl<'a> Labeller<'a> {
         let is_cyrillic = !text.is_ascii() && text.contains(|letter| ('А'..='я').contains(&letter));
         found.clear();
         found.extend(own.iter().map(|hit| (doc.span(text, hit.tokens.clone()), hit.score)));
-        let mut add = |tokens: Range<usize>, form: &[u8], score: f64| {
-            let bytes = doc.span(text, tokens.clone());
-            let family = Family::of(form, &text[bytes.clone()]);
-            if is_free(tokens.start) && (family != Family::Brackets || is_cyrillic) {
-                found.push((bytes, if markers.families.contains(&family) { score } else { 0.0 }));
+        let form = |token: usize| doc.tokens().get(token).map_or(&[][..], |token| doc.form(token));
+        let mut add = |mut tokens: Range<usize>, own: &[u8], score: f64| {
+            let typed = &text[doc.span(text, tokens.clone())];
+            let (family, before) = (Family::of(own, typed), tokens.start.wrapping_sub(1));
+            let glued = (tokens.start > 0 && doc.touches_next(before)).then(|| form(before));
+            // As in "p<3", "C:/" and the items of a list.
+            let is_notation = match glued.and_then(|word| str::from_utf8(word).ok()) {
+                Some(word) if typed == ")" => ["а", "б", "в", "г"].contains(&word),
+                Some(word) => {
+                    word.len() == 1
+                        && word != "u"
+                        && word.as_bytes()[0].is_ascii_alphabetic()
+                        && ["<3", ":/", ":\\"].contains(&typed)
+                }
+                None => false,
+            };
+            let counts = markers.families.contains(&family) && (family != Family::Brackets || is_cyrillic);
+            if is_free(tokens.start) && !is_notation && (family != Family::Brackets || is_cyrillic || typed.len() > 1) {
+                if family == Family::Eastern && glued == Some(b"(") && form(tokens.end) == b")" {
+                    tokens = before..tokens.end + 1;
+                }
+                found.push((doc.span(text, tokens), if counts { score } else { 0.0 }));
             }
         };
-        built_in.iter().for_each(|hit| add(hit.tokens.clone(), doc.form(&doc.tokens()[hit.tokens.start]), hit.score));
-        // A frown may be glued to the next word too, and then only its never closing shows it.
-        let forms = doc.tokens().iter().map(|token| (token.kind, doc.form(token))).enumerate().rev();
-        for (index, (kind, form)) in forms.take_while(|(_, (_, form))| is_cyrillic && !form.starts_with(b")")) {
-            if kind == Kind::Symbol && form.starts_with(b"(") && index > 0 && doc.touches_next(index - 1) {
-                add(index..index + 1, b"((", -1.0);
+        built_in.iter().for_each(|hit| add(hit.tokens.clone(), form(hit.tokens.start), hit.score));
+        let mut is_closed = false;
+        for (index, token) in
+            doc.tokens().iter().enumerate().rev().filter(|(_, token)| token.kind == Kind::Symbol && !text.is_ascii())
+        {
+            is_closed |= doc.form(token) == b")";
+            match doc.form(token) {
+                // A frown that is glued to the next word shows only by never closing. One bracket may be a slip.
+                [b'(', more @ ..] if is_cyrillic && !is_closed => {
+                    add(index..index + 1, b"((", if more.is_empty() { 0.0 } else { -1.0 })
+                }
+                // Weibo's other faces label nothing, and would be read as words.
+                b"[" => {
+                    let letters = doc.tokens()[index + 1..]
+                        .iter()
+                        .take(LONGEST_NAME)
+                        .take_while(|own| own.kind == Kind::Han)
+                        .count();
+                    if letters > 0 && form(index + letters + 1) == b"]" {
+                        add(index..index + letters + 2, b"[", 0.0);
+                    }
+                }
+                _ => {}
             }
         }
         found.sort_by_key(|(bytes, _)| bytes.start);

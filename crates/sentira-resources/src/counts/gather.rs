@@ -7,13 +7,17 @@ use sentira_core::{
     lexicon::{Entry, Matcher, Matches, Role, Standing},
     model::{Model, WordReader},
     storage::Key,
-    text::{Kind, Language},
+    text::{Doc, Kind, Language},
 };
 
 use super::Counting;
 
-/// Starts the spelling of a bound word.
+/// Starts the spelling of a negated word.
 pub(crate) const NEGATED_MARK: &str = "¬";
+/// Starts that of a word which the label may not be about.
+pub(crate) const ASIDE_MARK: &str = "?";
+/// What follows one of these in its sentence is not so, and a sad post often names a happy thing. Model-labelled.
+const WISHES: &str = include_str!("wishes.txt");
 /// Longer runs of letters are no words.
 const LONGEST_WORD: usize = 60;
 
@@ -31,7 +35,10 @@ impl Word {
     #[inline]
     pub fn extends(&self, first: &Self) -> bool {
         self.follows
-            && matches!((first.kind, self.kind), (Standing::Free, Standing::Free) | (Standing::Acting, Standing::Bound))
+            && matches!(
+                (first.kind, self.kind),
+                (Standing::Free, Standing::Free) | (Standing::Acting, Standing::Negated | Standing::Idiomatic)
+            )
     }
 }
 
@@ -87,9 +94,10 @@ impl Gathered {
 /// Cuts texts into words for counting. Make one for each thread.
 pub struct Gatherer<'m> {
     reader: WordReader<'m>,
-    /// Finds negators and their like; absent if counting is plain.
+    /// Finds negators and their like, and has the wishes as its terms; absent if counting is plain.
     matcher: Option<Matcher>,
     matches: Matches,
+    asides: Vec<bool>,
     /// The language that every text is taken to be in.
     pub language: Option<Language>,
 }
@@ -99,13 +107,20 @@ impl<'m> Gatherer<'m> {
     pub fn new(model: &'m Model, counting: &Counting) -> Self {
         let negators =
             counting.negators.iter().map(|word| Entry { role: Some(Role::Negator), ..Entry::new(word, 0.0) });
-        let matcher = (!counting.is_plain).then(|| Matcher::new(model.text_tables(), Arc::new(negators.collect())));
-        Self { reader: WordReader::new(model), matcher, matches: Matches::default(), language: None }
+        let entries = negators.chain(WISHES.split_whitespace().map(|word| Entry::new(word, 1.0)));
+        let matcher = (!counting.is_plain).then(|| Matcher::new(model.text_tables(), Arc::new(entries.collect())));
+        Self {
+            reader: WordReader::new(model),
+            matcher,
+            matches: Matches::default(),
+            asides: Vec::new(),
+            language: None,
+        }
     }
 
     /// Adds a text to `out`.
     pub fn add(&mut self, text: &str, label: &str, out: &mut Gathered) {
-        let Self { reader, matcher, matches, language } = self;
+        let Self { reader, matcher, matches, asides, language } = self;
         out.with(label, |out| {
             reader.read_as(text, *language);
             let doc = reader.doc();
@@ -113,22 +128,41 @@ impl<'m> Gatherer<'m> {
                 return false;
             }
             matcher.iter().for_each(|matcher| matcher.find(doc, 0..doc.tokens().len(), matches));
+            find_asides(doc, matches, asides);
             let mut follows = false;
             for tokens in reader.words() {
-                let (index, own) = (tokens.start, &doc.tokens()[tokens]);
-                let is_word = matches!(own[0].kind, Kind::Word | Kind::Hashtag | Kind::Han);
-                if is_word && doc.form(&own[0]).len() <= LONGEST_WORD || own[0].kind == Kind::Emoji && matcher.is_some()
-                {
-                    let kind = matches.standing(index);
-                    let mark = (kind == Standing::Bound).then_some(NEGATED_MARK.as_bytes());
-                    let parts = mark.into_iter().chain(own.iter().map(|token| doc.form(token)));
-                    out.push(parts, kind, follows && is_word && !own[0].starts_line());
-                    follows = is_word;
-                } else {
-                    follows = false;
+                let own = &doc.tokens()[tokens.clone()];
+                let is_word = matches!(own[0].kind, Kind::Word | Kind::Hashtag | Kind::Han)
+                    && doc.form(&own[0]).len() <= LONGEST_WORD;
+                let (kind, is_aside) = (matches.standing(tokens.start), is_word && asides[tokens.start]);
+                if is_word || own[0].kind == Kind::Emoji && matcher.is_some() {
+                    let mark = match kind {
+                        Standing::Negated => Some(NEGATED_MARK),
+                        _ => (is_aside || kind == Standing::Idiomatic).then_some(ASIDE_MARK),
+                    };
+                    let parts = mark.map(str::as_bytes).into_iter().chain(own.iter().map(|token| doc.form(token)));
+                    out.push(parts, kind, follows && is_word && !is_aside && !own[0].starts_line());
                 }
+                follows = is_word && !is_aside;
             }
             true
         });
+    }
+}
+
+/// For each token, whether it comes after a wish or before a contrast in its sentence. The label goes with the rest.
+fn find_asides(doc: &Doc, matches: &Matches, asides: &mut Vec<bool>) {
+    let mut wishes = matches.hits().iter().map(|hit| hit.tokens.end).peekable();
+    let (mut sentence, mut is_wished) = (0, false);
+    asides.clear();
+    for token in 0..doc.tokens().len() {
+        is_wished |= wishes.next_if_eq(&token).is_some();
+        if doc.parts_sentences(token) {
+            (sentence, is_wished) = (token, false);
+        } else if matches.standing(token) == Standing::Contrasting {
+            asides[sentence..].fill(true);
+            (sentence, is_wished) = (token + 1, false);
+        }
+        asides.push(is_wished);
     }
 }

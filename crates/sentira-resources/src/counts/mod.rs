@@ -8,7 +8,7 @@ mod terms;
 use sentira_core::labels::{self, LabelOptions, Labels};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use gather::NEGATED_MARK;
+pub(crate) use gather::{ASIDE_MARK, NEGATED_MARK};
 pub use gather::{Gathered, Gatherer};
 pub(crate) use terms::Terms;
 
@@ -25,7 +25,7 @@ pub struct Counting {
     /// The most words in a term.
     pub phrases: usize,
     /// Whether every occurrence of a word counts, as in the thesis. Otherwise a term counts once in
-    /// a text, a negated word is a term apart, and emoji count too.
+    /// a text, a word that is negated or an aside is a term apart, and emoji count too.
     pub is_plain: bool,
     /// Words that negate, beside those of the built-in languages.
     pub negators: Vec<String>,
@@ -162,10 +162,16 @@ impl Counts {
         let cells = Vec::from_iter(labels.iter().flat_map(sample));
         let found = (labels.len() > 1).then(|| Labels::infer(&cells, LabelOptions::default())).transpose();
         let found = found.or_else(|error| fail(error.to_string()))?;
+        // Where nobody gave one star, three are still the middle.
+        let stars = found.as_ref().and_then(Labels::scale).and_then(|_| Labels::polarities().for_column(&cells).ok());
         let leaning = |label: &Label| {
             let (found, cell) = (found.as_ref()?, [&label.name]);
             let target = found.read(&cell).ok()?.0[0]?;
-            found.place(&target).or_else(|| found.polarity()?.get(target.labels.first()?).copied())
+            stars
+                .as_ref()
+                .unwrap_or(found)
+                .place(&target)
+                .or_else(|| found.polarity()?.get(target.labels.first()?).copied())
         };
         Ok(labels.into_iter().map(|label| (label, leaning(label).unwrap_or(0.0))).collect())
     }

@@ -6,6 +6,8 @@ use foldhash::{HashMap, fast::RandomState};
 use hashbrown::HashTable;
 use sentira_core::storage::Key;
 
+use super::{ASIDE_MARK, NEGATED_MARK};
+
 /// What a word starts with, in place of a shorter term.
 const NOTHING: u32 = u32::MAX;
 
@@ -55,9 +57,14 @@ impl Terms {
         self.words.get(&Key::new(0, word.as_bytes())).copied()
     }
 
-    /// Whether it is a negated word.
-    pub fn is_negated(&self, term: u32) -> bool {
-        self.spelling(term).is_some_and(|word| word.starts_with(super::NEGATED_MARK))
+    /// Whether it is a word with a mark, which is never shown.
+    pub fn is_marked(&self, term: u32) -> bool {
+        self.spelling(term).is_some_and(|word| word.starts_with(NEGATED_MARK) || word.starts_with(ASIDE_MARK))
+    }
+
+    pub fn word_count(&self, term: u32) -> usize {
+        std::iter::successors(Some(term), |&term| Some(self.parts[term as usize][0]).filter(|&start| start != NOTHING))
+            .count()
     }
 
     /// Its words, in order.
@@ -72,7 +79,11 @@ impl Terms {
     pub fn written(&self, term: u32) -> String {
         let is_han = |letter: Option<char>| letter.is_some_and(|letter| ('\u{3400}'..='\u{9fff}').contains(&letter));
         let mut text = String::new();
-        for word in self.words(term).into_iter().map(|word| word.trim_start_matches(super::NEGATED_MARK)) {
+        for word in self
+            .words(term)
+            .into_iter()
+            .map(|word| word.trim_start_matches(NEGATED_MARK).trim_start_matches(ASIDE_MARK))
+        {
             let is_chinese = is_han(text.chars().next_back()) && is_han(word.chars().next());
             let touches = text.is_empty() || text.ends_with('\'') || word.starts_with('\'') || is_chinese;
             text.extend([if touches { "" } else { " " }, word]);

@@ -93,6 +93,11 @@ pub fn build(model: &Model, counts: &Counts, options: &BuildOptions) -> Result<L
     Ok(Lexicon { entries, threshold: if is_plain { rounded(mean) } else { 0.0 }, is_plain })
 }
 
+/// The names of the labels that are taken for negative, and for positive.
+pub fn sides_of<'a>(counts: &'a Counts, options: &BuildOptions) -> Result<[Vec<&'a str>; 2], ResourceError> {
+    Ok(sides(counts, options)?.map(|side| side.iter().map(|label| label.name.as_str()).collect()))
+}
+
 fn sides<'a>(counts: &'a Counts, options: &BuildOptions) -> Result<[Vec<&'a Label>; 2], ResourceError> {
     let sides = match &options.sides {
         Some([negative, positive]) => [counts.named(negative)?, counts.named(positive)?],
@@ -127,7 +132,7 @@ impl<'a> Builder<'a> {
     /// Each word with its counts. Where it was negated it counts for the other side.
     fn words(&self) -> impl Iterator<Item = (&'a str, Pair)> {
         let terms = &self.counts.terms;
-        terms.all().filter(|&term| !terms.is_negated(term)).filter_map(|term| {
+        terms.all().filter(|&term| !terms.is_marked(term)).filter_map(|term| {
             let (word, own) = (terms.spelling(term)?, self.pair(term));
             let negated = terms.find(&[NEGATED_MARK, word].concat()).map_or([0, 0], |term| self.pair(term));
             (own != [0, 0]).then_some((word, [own[0] + negated[1], own[1] + negated[0]]))
@@ -140,9 +145,10 @@ impl<'a> Builder<'a> {
             let [negative, positive] = pairs.fold([1, 1], |sums, own| [sums[0] + own[0], sums[1] + own[1]]);
             negative as f64 / positive as f64
         };
-        let as_spelt = terms.all().filter(|&term| terms.spelling(term).is_some() && !terms.is_negated(term));
-        // Negative texts have most of the negated words, and moving those must not tilt every score.
-        let moved = ratio(&mut self.words().map(|(_, pair)| pair)) / ratio(&mut as_spelt.map(|term| self.pair(term)));
+        let affirmed =
+            terms.all().filter(|&term| terms.spelling(term).is_some_and(|word| !word.starts_with(NEGATED_MARK)));
+        // Negative texts have most of the negated words and asides, and what is done with those must not tilt every score.
+        let moved = ratio(&mut self.words().map(|(_, pair)| pair)) / ratio(&mut affirmed.map(|term| self.pair(term)));
         let weight = (moved * rows_of(&self.sides[0]) as f64 / rows_of(&self.sides[1]) as f64).sqrt();
         self.weights = [1.0 / weight, weight];
     }

@@ -99,7 +99,11 @@ impl Comparison {
     pub fn new(model: &Model, lexicon: &Lexicon, reference: &Lexicon, min_count: u64, parser: Option<&Parser>) -> Self {
         let [own, known] = [lexicon, reference].map(|own| by_term(model.text_tables(), own));
         let [own_top, known_top] = [lexicon, reference].map(|own| own.size_at(1.0));
-        let is_rated = reference.entries.iter().all(|entry| entry.valence.is_some());
+        // A score that has been edited leaves its valence behind.
+        let is_rated = |lexicon: &Lexicon| {
+            lexicon.entries.iter().all(|own| own.valence.is_some_and(|valence| (valence - 5.0) * own.score >= 0.0))
+        };
+        let [own_is_rated, is_rated] = [lexicon, reference].map(is_rated);
         let language = language_of(model, reference.entries.iter().map(|entry| entry.term.as_str()));
         let lent = language.and_then(|language| model.parser(language));
         let has_tags = |lexicon: &Lexicon| lexicon.entries.iter().any(|entry| entry.tag.is_some());
@@ -112,7 +116,8 @@ impl Comparison {
             let is_adjective = given.or_else(|| tag_alone(parsing.as_mut()?, known)) == Some(Tag::Adj);
             adjectives += usize::from(is_adjective);
             let Some(own) = own else { continue };
-            let share = own.valence.map_or(own.score / own_top, |valence| (valence - 5.0) / 4.0);
+            let share =
+                own.valence.filter(|_| own_is_rated).map_or(own.score / own_top, |valence| (valence - 5.0) / 4.0);
             pairs.push(Pair {
                 term: known.term.clone(),
                 values: match known.valence.filter(|_| is_rated) {

@@ -14,6 +14,17 @@ const LEAST_RATIO: f64 = 3.84;
 /// A witness confirms a term by scoring it this far to its label's side.
 const LEAST_OPINION: f64 = 0.3;
 
+/// Which terms are listed.
+#[derive(Clone, Copy, Debug)]
+pub struct ExtractOptions {
+    /// The most for each label.
+    pub top: usize,
+    /// A term must have been seen with its label this often.
+    pub min_count: u64,
+    /// The most words in a term.
+    pub phrases: usize,
+}
+
 /// A term that a label's texts have more of than the rest.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -38,21 +49,22 @@ pub struct Salient {
 pub fn extract(
     model: &Model,
     counts: &Counts,
-    (top, min_count): (usize, u64),
+    ExtractOptions { top, min_count, phrases }: ExtractOptions,
     evidence: Option<&Model>,
 ) -> Result<Vec<Salient>, ResourceError> {
     let (leanings, all) = (counts.leanings()?, counts.in_order());
     if all.len() < 2 {
         return fail("it takes rows of at least two labels; name another column with --label");
     }
-    let total: u64 = counts.terms.all().map(|term| count_in(&all, term)).sum();
+    let terms = || counts.terms.all().filter(|&term| counts.terms.word_count(term) <= phrases);
+    let total: u64 = terms().map(|term| count_in(&all, term)).sum();
     let mut found = Vec::new();
     for (label, leaning) in leanings {
-        let size: u64 = counts.terms.all().map(|term| label.count(term)).sum();
+        let size: u64 = terms().map(|term| label.count(term)).sum();
         let sizes = [size, total - size].map(|size| size as f64);
         let salient = |term: u32| {
             let own =
-                Some(label.count(term)).filter(|&count| count >= min_count.max(1) && !counts.terms.is_negated(term))?;
+                Some(label.count(term)).filter(|&count| count >= min_count.max(1) && !counts.terms.is_marked(term))?;
             let pair = [own, count_in(&all, term) - own];
             let ratio = rounded(log_likelihood(pair.map(|count| count as f64), sizes));
             (pair[0] as f64 * sizes[1] > pair[1] as f64 * sizes[0] && ratio > 0.0).then(|| Salient {
@@ -65,12 +77,12 @@ pub fn extract(
                 keep: leaning != 0.0 && ratio >= LEAST_RATIO,
             })
         };
-        let mut own = Vec::from_iter(counts.terms.all().filter_map(salient));
+        let mut own = Vec::from_iter(terms().filter_map(salient));
         own.sort_by(|a, b| b.ratio.total_cmp(&a.ratio).then_with(|| (&a.term, a.counts).cmp(&(&b.term, b.counts))));
         found.extend(own.into_iter().take(top));
     }
     if let Some(evidence) = evidence {
-        let mut witness = Witness::new(evidence, language_of(model, found.iter().map(|own| own.term.as_str())));
+        let mut witness = Witness::new(evidence, language_of(model, found.iter().map(|own| own.term.as_str())))?;
         for own in &mut found {
             let opinion = *own.evidence.insert(witness.opinion(&own.term));
             own.keep &= opinion * own.score >= LEAST_OPINION;

@@ -17,7 +17,7 @@ pub const STRONG: f64 = 1.6;
 pub(super) fn identity(tables: &TextTables, term: &str, doc: &mut Doc) -> Vec<u8> {
     let tokens = tables.tokenize_term(term, doc);
     let mut identity = Vec::new();
-    for token in doc.tokens()[tokens].iter().filter(|token| doc.form(token) != b"-") {
+    for token in tokens.filter(|&index| !doc.is_hyphen(index)).map(|index| &doc.tokens()[index]) {
         identity.extend([if token.kind == Kind::Hashtag { b"#" } else { b" " }, doc.form(token)].into_iter().flatten());
     }
     identity

@@ -11,10 +11,10 @@ mod read;
 mod sheet;
 mod witness;
 
-pub use build::{BuildOptions, build, median_threshold};
+pub use build::{BuildOptions, build, median_threshold, sides_of};
 pub use compare::{Agreement, Comparison, Pair};
 pub use dictionary::Dictionary;
-pub use extract::{Salient, extract};
+pub use extract::{ExtractOptions, Salient, extract};
 pub use merge::{STRONG, merge, strengthen};
 pub use project::{Candidate, Coverage, Projection, Route};
 pub use read::{Malformed, Read, read};

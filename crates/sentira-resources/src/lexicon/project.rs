@@ -14,7 +14,7 @@ use super::{
     Dictionary,
     witness::{Witness, language_of},
 };
-use crate::rounded;
+use crate::{ResourceError, rounded};
 
 /// For each language, an adjective's ending and its adverb's. The first that fits makes the adverb.
 const ADVERBS: [(&str, &[(&str, &str)]); 5] = [
@@ -161,7 +161,12 @@ impl Translator<'_> {
 impl Projection {
     /// Translates the positive and negative terms. `evidence` is a model of the other language, which
     /// ranks a term's translations and overrules those that have lost its feeling.
-    pub fn new(model: &Model, lexicon: &Lexicon, dictionary: &Dictionary, evidence: Option<&Model>) -> Self {
+    pub fn new(
+        model: &Model,
+        lexicon: &Lexicon,
+        dictionary: &Dictionary,
+        evidence: Option<&Model>,
+    ) -> Result<Self, ResourceError> {
         let mut senses = BTreeMap::<String, Vec<&Entry>>::new();
         for entry in lexicon.entries.iter().filter(|entry| entry.score != 0.0 && !entry.term.ends_with('*')) {
             senses.entry(entry.term.to_lowercase()).or_default().push(entry);
@@ -196,7 +201,7 @@ impl Projection {
                 own.sources.extend((own.sources.last() != Some(word)).then(|| word.clone()));
             }
         }
-        let mut witness = evidence.map(|evidence| Witness::new(evidence, languages[1]));
+        let mut witness = evidence.map(|evidence| Witness::new(evidence, languages[1])).transpose()?;
         let mut candidates = Vec::from_iter(found.into_values());
         for own in &mut candidates {
             own.score = rounded(mean(own.sources.iter().map(|word| score_of(word)).collect()));
@@ -225,7 +230,7 @@ impl Projection {
             kept: kept().count(),
             ..coverage
         };
-        Self { candidates, coverage }
+        Ok(Self { candidates, coverage })
     }
 
     /// The translations that are kept.

@@ -5,6 +5,8 @@ use sentira_core::{
     text::Language,
 };
 
+use crate::{ResourceError, fail};
+
 pub(super) struct Witness<'m> {
     model: &'m Model,
     analyzer: Analyzer<'m>,
@@ -12,9 +14,14 @@ pub(super) struct Witness<'m> {
 
 impl<'m> Witness<'m> {
     /// One word seldom shows its language.
-    pub fn new(model: &'m Model, language: Option<Language>) -> Self {
+    pub fn new(model: &'m Model, language: Option<Language>) -> Result<Self, ResourceError> {
+        if language.is_none() && !model.scores_other_languages() {
+            return fail(
+                "the evidence does not know the terms' language; build a lexicon from a corpus in it, and name that",
+            );
+        }
         let told = language.and_then(|language| Analyzer::new(model).with_language(language).ok());
-        Self { model, analyzer: told.unwrap_or_else(|| Analyzer::new(model)) }
+        Ok(Self { model, analyzer: told.unwrap_or_else(|| Analyzer::new(model)) })
     }
 
     /// From -1 to 1; zero if it has no opinion.

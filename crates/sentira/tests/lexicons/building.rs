@@ -2,7 +2,7 @@ use sentira::{
     builtin,
     corpus::Contrast,
     counts::{Counting, Counts, Gathered, Gatherer},
-    lexicon::{BuildOptions, Comparison, Entry, Lexicon, build, extract, median_threshold},
+    lexicon::{BuildOptions, Comparison, Entry, ExtractOptions, Lexicon, build, extract, median_threshold},
 };
 
 use crate::read;
@@ -62,6 +62,7 @@ fn negated_words_count_for_the_other_side_and_idioms_are_kept() {
         ("it is good", "positive", 20),
         ("it is not good", "negative", 60),
         ("so sick", "negative", 150),
+        ("I want a holiday. It is a party but so sick", "negative", 20),
         ("a long beat", "negative", 150),
         ("what fun", "positive", 300),
         ("sick beat", "positive", 60),
@@ -76,6 +77,7 @@ fn negated_words_count_for_the_other_side_and_idioms_are_kept() {
         [Some(1.0), Some(-1.0), Some(1.0), None, None]
     );
     assert_eq!(entry(&lexicon, "good").unwrap().count, Some(80));
+    assert_eq!(["wait", "holiday", "party"].map(sign), [None; 3], "they were in an idiom, a wish and a concession");
 }
 
 #[test]
@@ -99,7 +101,7 @@ fn shards_merge_into_exactly_the_whole() {
     let [merged, whole] = [merged, count(counting, &rows)].map(|counts| {
         (
             build(builtin(), &counts, &BuildOptions::default()).unwrap(),
-            extract(builtin(), &counts, (100_000, 1), None).unwrap(),
+            extract(builtin(), &counts, ExtractOptions { top: 100_000, min_count: 1, phrases: 3 }, None).unwrap(),
         )
     });
     assert!(merged == whole && entry(&whole.0, "good day").is_some());
@@ -115,9 +117,12 @@ fn extraction_ranks_by_likelihood_and_evidence_checks_it() {
     let rows =
         [vec![("lovely tuesday", "positive"); 12], vec![("tuesday", "positive"); 4], vec![("bus", "negative"); 28]]
             .concat();
-    let counts = count(Counting { phrases: 1, ..Counting::default() }, &rows);
+    let counts = count(Counting::default(), &rows);
     let found = |evidence| {
-        extract(builtin(), &counts, (2, 1), evidence).unwrap().into_iter().map(|own| (own.term, own.ratio, own.keep))
+        extract(builtin(), &counts, ExtractOptions { top: 2, min_count: 1, phrases: 1 }, evidence)
+            .unwrap()
+            .into_iter()
+            .map(|own| (own.term, own.ratio, own.keep))
     };
     let ratio = |count: f64| (2e4 * count * 2f64.ln()).round() / 1e4;
     let expected = [("bus", ratio(28.0)), ("tuesday", ratio(16.0)), ("lovely", ratio(12.0))];

@@ -12,6 +12,11 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "good;1,5\nfed up;−2\n",
         "\"good\",\"1.5\"\n\"fed up\",-2\n",
         "# a comment, 3\ngood 1.5\nfed up -2\n",
+        "good: 1.5\nfed up = -2\n",
+        "word,freq,my score\ngood,10,1.5\nfed up,20,-2\n",
+        "word,pos,neg\ngood,1.5,0\nfed up,0,2\n",
+        ",0,1\n0,good,1.5\n1,fed up,-2\n",
+        "Wort;Wert\ngood|ADJX;1,5\nfed up;-2\n",
         "good\t1.5\nfed_up   -2\n",
         "id|phrase|weight\n1|good|+1.5\n2|fed up|-2\n",
         r#"[{"word": "good", "score": 1.5}, {"word": "fed up", "score": -2}]"#,
@@ -40,7 +45,7 @@ fn the_usual_lexicons_read_as_they_come() {
             "Description,Word No.,Valence Mean,Arousal Mean\ngloom,1,2.5,4\nsun,2,8,5\n",
             &[("gloom", -2.5), ("sun", 3.0)],
         ),
-        ("word\tvalence\nfun\t2\njoy\t3\n", &[("fun", 2.0), ("joy", 3.0)]),
+        ("fun\tnoun\tpositive\nentry\tnoun\tneutral\n", &[("fun", 1.0), ("entry", 0.0)]),
         (
             "! Словарь\nбеда, Noun, беда, negative, fact\nрад, Adj, рад, positive, feeling\n",
             &[("беда", -1.0), ("рад", 1.0)],
@@ -58,10 +63,25 @@ fn the_usual_lexicons_read_as_they_come() {
 
 #[test]
 fn a_plain_list_needs_its_polarity() {
-    let list = ";;;;\n; Words\n\nno good\n2-faced\nbad\n";
+    let list = ";;;;\n; Words\n\nNegative words\nno good\nerror 404, bad\n";
     let told = lexicon::read(builtin(), list, Some(-1.0)).unwrap().lexicon;
-    assert_eq!(scores(&told), [("no good", -1.0), ("2-faced", -1.0), ("bad", -1.0)]);
+    assert_eq!(scores(&told), [("no good", -1.0), ("error 404", -1.0), ("bad", -1.0)]);
     assert!(lexicon::read(builtin(), list, None).unwrap_err().to_string().contains("negative=FILE"));
+}
+
+#[test]
+fn a_file_that_could_be_misread_is_refused_with_its_cause() {
+    let files = [
+        ("word,rating\nsick,5\ntrash,1\n", "from 1 to 5"),
+        ("word,valence,arousal\nhate,2,7\nlove,8,6\nslip,0,0\n", "from 0 to 8"),
+        ("sick,0,8\nmid,-0,5\n", "decimal commas"),
+        ("word,score\nsick,1,5\nmid,-1,5\n", "decimal comma"),
+        ("word,freq,mine\nsick,10,1\nmid,20,-1\n", "several of its columns"),
+    ];
+    for (text, cause) in files {
+        let error = lexicon::read(builtin(), text, None).unwrap_err().to_string();
+        assert!(error.contains(cause), "{text:?}: {error}");
+    }
 }
 
 #[test]

@@ -18,15 +18,15 @@ fn each_family_labels_alone_and_leaves_no_trace() {
     use {Family::*, Polarity::*};
     let cases = [
         (Western, "Home :-))) at last :D", Positive, "Home at last"),
-        (Western, "miss you </3", Negative, "miss you"),
+        (Western, "miss you </3 (((", Negative, "miss you"),
         (Western, "见到你了：）", Positive, "见到你了"),
         (Eastern, "late again T_T", Negative, "late again"),
-        (Eastern, "cake ^^", Positive, "cake"),
+        (Eastern, "cake (^^)", Positive, "cake"),
         (Eastern, "oops >.<", Negative, "oops"),
         (Emoji, "❤️ the 🎂 👍🏽", Positive, "the 🎂"),
         (Brackets, "Ура))) отпуск)", Positive, "Ура отпуск"),
-        (Brackets, "жаль(а я ждал", Negative, "жаль а я ждал"),
-        (Weibo, "又下雨[泪]了[围观]", Negative, "又下雨了[围观]"),
+        (Brackets, "жаль(((а я(ждал", Negative, "жаль а я ждал"),
+        (Weibo, "又下雨[泪]了[围观]", Negative, "又下雨了"),
     ];
     for (family, post, polarity, text) in cases {
         for (other, _) in Family::NAMED {
@@ -46,6 +46,8 @@ fn doubtful_posts_are_dropped() {
         ("hm RT @anna: lovely day :)", Dropped::Unmarked),
         ("@anna :) https://example.org", Dropped::Wordless),
         ("see https://example.org/a and item b) too", Dropped::Unmarked),
+        ("p<3 in C:/ here", Dropped::Unmarked),
+        ("список: а) хлеб б) молоко(свежее", Dropped::Unmarked),
         ("Встреча (в пять) у входа", Dropped::Unmarked),
     ];
     for (post, reason) in cases {

@@ -14,7 +14,7 @@ const ENGLISH: &str = "term\tscore\tpos\nalarmingly\t-1\nwinners\t1\nterrified\t
 fn project(evidence: Option<&sentira::Model>) -> Projection {
     let mut dictionary = Dictionary::default();
     assert_eq!(dictionary.add(PAIRS, [None, None]).unwrap(), []);
-    Projection::new(builtin(), &read(ENGLISH), &dictionary, evidence)
+    Projection::new(builtin(), &read(ENGLISH), &dictionary, evidence).unwrap()
 }
 
 #[test]

@@ -2,8 +2,7 @@ use sentira::{Analyzer, Column, Dataset, Model, NamedLexicon, builtin, lexicon::
 
 use crate::read;
 
-const WORDS: &str =
-    "good\t1\nbad\t-1\nwell made\t2\nnerf\t-1\nsin\t-1\n#fail\t-2\nyuck*\t-1\ndéçu\t-1\nплохой\t-1\n好\t1\n:)\t1\n";
+const WORDS: &str = "good\t1\nbad\t-1\nwell made\t2\nnerf\t-1\nnerfed hard\t-1\nsin\t-1\n#fail\t-2\nyuck*\t-1\ndéçu\t-1\nплохой\t-1\n好\t1\n:)\t1\n";
 
 fn entries(model: &Model, text: &str) -> Vec<(String, String)> {
     let evidence = Analyzer::new(model).read(text).evidence();
@@ -18,7 +17,7 @@ fn terms_are_found_in_their_other_spellings_and_forms() {
         ("It is so Well-Made", "Well-Made", "well made"),
         ("They have nerfed it", "nerfed", "nerf"),
         ("What a #Fail", "#Fail", "#fail"),
-        ("That is yuckier", "yuckier", "yuck*"),
+        ("Yuckier than ever", "Yuckier", "yuck*"),
         ("Je suis decu du voyage", "decu", "déçu"),
         ("Ничего плохого", "плохого", "плохой"),
         ("See you then 🙂", "🙂", ":)"),
@@ -26,7 +25,7 @@ fn terms_are_found_in_their_other_spellings_and_forms() {
     for (text, typed, term) in cases {
         assert_eq!(entries(&model, text), [(typed.to_owned(), term.to_owned())]);
     }
-    assert_eq!(entries(&model, "God knows it will fail, said Yuckley of the badge. All is well\nmade in a day"), []);
+    assert_eq!(entries(&model, "God knows it will fail, said one of the badge. All is well\nmade in a day"), []);
 }
 
 #[test]
@@ -59,7 +58,7 @@ fn a_plain_lexicon_is_equation_6_6_against_its_own_threshold() {
 #[test]
 fn an_overlay_corrects_its_terms_and_nothing_else() {
     let model = builtin()
-        .with_overlay(read("sick\t1\nkiller app\t0.6\nchelou\t-1\nкринж\t-1\n拉胯\t-1\nhate mail\t0\n"))
+        .with_overlay(read("sick\t1\nkiller app\t0.6\nchelou\t-1\nкринж\t-1\n拉胯\t-1\nhate mail\t0\nfraud\t-10\n"))
         .unwrap();
     let mut analyzer = Analyzer::new(&model);
     let cases = [

@@ -40,6 +40,11 @@ pub(in crate::lexicon) fn tag(cell: &str) -> Option<Tag> {
 /// Whether a review's cell accepts its row. An empty one does not.
 pub(super) fn is_yes(cell: &str) -> Option<bool> {
     let is_among = |words: &str| words.split(' ').any(|word| word == cell.to_lowercase());
-    let is_yes = is_among("yes y true 1 x ok keep sí si oui vrai verdadero да истина 是 ✓ ✔");
-    (is_yes || is_among(" no n false 0 drop non faux falso нет ложь 否")).then_some(is_yes)
+    let is_yes = is_among("yes y true 1 x ok keep sí si ja wahr sim oui vrai verdadero да истина 是 ✓ ✔");
+    (is_yes || is_among(" no n false 0 drop nein falsch não non faux falso нет ложь 否")).then_some(is_yes)
+}
+
+/// Whether two cells are the halves of a number such as -0,5.
+pub(super) fn is_cut_decimal(first: &str, second: &str) -> bool {
+    ["0", "-0", "+0"].contains(&first) && !second.is_empty() && second.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -3,6 +3,9 @@
 mod cells;
 mod columns;
 mod rows;
+mod scale;
+
+use std::collections::BTreeSet;
 
 use sentira_core::{
     lexicon::{Entry, Lexicon, Matcher, Role},
@@ -32,45 +35,44 @@ pub struct Read {
     pub lexicon: Lexicon,
     /// The lines that could not be read, in order.
     pub malformed: Vec<Malformed>,
-    /// The terms of a review file that are not to be kept.
-    pub rejected: Vec<Entry>,
 }
 
 /// Reads a table of terms with scores or polarities, MPQA's clues, the General Inquirer, or JSON.
 /// It also reads a plain list of terms, if it is told their `polarity`.
 pub fn read(model: &Model, text: &str, polarity: Option<f64>) -> Result<Read, ResourceError> {
-    let Rows { mut rows, mut malformed } = rows_of(text)?;
+    let Rows { mut rows, mut malformed } = rows_of(text, polarity.is_some())?;
     let columns = Columns::find(&mut rows);
-    if rows.is_empty() {
-        return fail("it has no entries; give it a term and a score on each line, with a tab between");
+    let problem = match columns.scores {
+        _ if rows.is_empty() => "it has no entries; give it a term and a score on each line, with a tab between",
+        Scores::Unclear => "several of its columns could be the scores; call the right one \"score\"",
+        Scores::Absent if polarity.is_none() || rows.iter().all(|row| row.cells.len() > 1) => {
+            "it has no scores; give each term a number after a tab, or name a plain list as positive=FILE or negative=FILE"
+        }
+        Scores::Cell(place) if rows.iter().all(|row| cells::is_cut_decimal(row.cell(place), row.cell(place + 1))) => {
+            "its decimal commas part its cells too; write 0.5 for 0,5, or put tabs between the cells"
+        }
+        _ => "",
+    };
+    if !problem.is_empty() {
+        return fail(problem);
     }
-    if columns.scores == Scores::Absent && (polarity.is_none() || rows.iter().all(|row| row.cells.len() > 1)) {
-        return fail(
-            "it has no scores; give each term one after a tab, or name a plain list as positive=FILE or negative=FILE",
-        );
-    }
-    let (mut entries, mut rejected, mut doc) = (Vec::new(), Vec::new(), Doc::default());
-    let reader = Reader::new(&columns, polarity);
+    let (reader, mut entries, mut doc) = (Reader::new(&columns, polarity), Vec::new(), Doc::default());
     for row in &rows {
         match reader.entry(row) {
-            Ok(Some((entry, _))) if !Matcher::can_find(model.text_tables(), &entry.term, &mut doc) => {
-                malformed.push(row.malformed("its term is empty, too long, a link or a handle"));
-            }
-            Ok(Some((entry, is_kept))) => if is_kept { &mut entries } else { &mut rejected }.push(entry),
+            Ok(Some(entry)) if Matcher::can_find(model.text_tables(), &entry.term, &mut doc) => entries.push(entry),
+            Ok(Some(_)) => malformed.push(row.malformed("its term is empty, too long, a link or a handle")),
             Ok(None) => {}
             Err(problem) => malformed.push(row.malformed(problem)),
         }
     }
     malformed.sort_by_key(|own| own.line);
-    if let Some(first) = malformed.first().filter(|_| entries.len() + rejected.len() < malformed.len()) {
-        return fail(format!(
-            "most of its lines are no entries, such as {first}; give each a term and a score, with a tab between"
-        ));
+    if let Some(first) = malformed.first().filter(|_| 2 * malformed.len() > rows.len()) {
+        return fail(format!("most of its lines are no entries, such as {first}"));
     }
     if 2 * entries.iter().filter(|entry| entry.term.split(' ').count() > 5).count() > entries.len().max(2) {
         return fail("its terms are whole texts; `sentira lexicon build` makes a lexicon of those");
     }
-    centre_ratings(&columns, &mut entries);
+    scale::centre(&columns, polarity, &mut entries)?;
     let setting = |name: &str| {
         columns.named(name).and_then(|place| rows.iter().map(|row| row.cell(place)).find(|cell| !cell.is_empty()))
     };
@@ -83,10 +85,10 @@ pub fn read(model: &Model, text: &str, polarity: Option<f64>) -> Result<Read, Re
         }
         name => name.is_some(),
     };
-    Ok(Read { lexicon: Lexicon { entries, threshold, is_plain }, malformed, rejected })
+    Ok(Read { lexicon: Lexicon { entries, threshold, is_plain }, malformed })
 }
 
-fn rows_of(text: &str) -> Result<Rows, ResourceError> {
+fn rows_of(text: &str, may_be_list: bool) -> Result<Rows, ResourceError> {
     if let Some(rows) = json_rows(text) {
         return Ok(Rows { rows, malformed: Vec::new() });
     }
@@ -100,14 +102,22 @@ fn rows_of(text: &str) -> Result<Rows, ResourceError> {
     let is_inquirer = |line: &str| name_of(line).contains("positivnegativ") || line.contains("\tcategories");
     let separator = match lines.lines.first() {
         Some((_, header)) if is_inquirer(header) => header.chars().find(|mark| "\t,;".contains(*mark)),
-        // "Very good" is a term of a plain list, and no term with its polarity.
+        // In a plain list, "error 404" and "no good" are terms.
         _ => lines.separator(has_score).filter(|&separator| {
-            separator != ' ' || !lines.lines.iter().all(|(_, line)| line.ends_with("good") || line.ends_with("bad"))
+            let is_phrase = |(_, line): &(usize, &str)| line.ends_with(" good") || line.ends_with(" bad");
+            !(may_be_list && " :=".contains(separator) || separator == ' ' && lines.lines.iter().any(is_phrase))
         }),
     };
     let has_tabs = || lines.lines.iter().all(|(_, line)| line.trim().contains('\t')).then_some('\t');
     let separator = separator.or_else(has_tabs);
-    Ok(lines.into_rows(separator))
+    let Rows { mut rows, malformed } = lines.into_rows(separator);
+    if separator.is_none() {
+        let terms = |Row { line, cells }: Row| {
+            Vec::from_iter(cells[0].split(", ").map(|term| Row { line, cells: vec![term.to_owned()] }))
+        };
+        rows = rows.into_iter().flat_map(terms).collect();
+    }
+    Ok(Rows { rows, malformed })
 }
 
 /// One of MPQA's lines, as a term, a score and a tag.
@@ -135,8 +145,19 @@ fn json_rows(text: &str) -> Option<Vec<Row>> {
             only.iter().map(|(term, score)| vec![term.clone(), cell(Some(score))]).collect()
         }
         _ => {
-            let names = Vec::from_iter(objects.first()?.keys().cloned());
-            let rows = objects.iter().map(|object| names.iter().map(|name| cell(object.get(name))).collect());
+            let names = Vec::from_iter(BTreeSet::from_iter(objects.iter().flat_map(|object| object.keys().cloned())));
+            // One that is no table would make a huge one.
+            let names = Some(names).filter(|names| (1..=200).contains(&names.len()))?;
+            let rows = objects.iter().map(|object| {
+                names
+                    .iter()
+                    .map(|name| {
+                        object
+                            .get(name)
+                            .map_or(if name == "keep" { "yes" } else { "" }.to_owned(), |value| cell(Some(value)))
+                    })
+                    .collect()
+            });
             [names.clone()].into_iter().chain(rows).collect()
         }
     };
@@ -159,8 +180,13 @@ impl<'a> Reader<'a> {
         Self { columns, polarity, role, keep, count }
     }
 
-    /// A row's entry and whether it is kept; `None` if the row is about something other than polarity.
-    fn entry(&self, row: &Row) -> Result<Option<(Entry, bool)>, &'static str> {
+    /// A row's entry; `None` if it is not to be kept, or is about something other than polarity.
+    fn entry(&self, row: &Row) -> Result<Option<Entry>, &'static str> {
+        if !self.columns.names.is_empty()
+            && row.cells.iter().skip(self.columns.names.len()).any(|cell| cells::number(cell).is_some())
+        {
+            return Err("it has more cells than the header, perhaps from a decimal comma");
+        }
         let cell = |place: Option<usize>| place.map_or("", |place| row.cell(place));
         let role =
             Role::NAMED.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(cell(self.role))).map(|own| own.0);
@@ -176,7 +202,16 @@ impl<'a> Reader<'a> {
         };
         let (mut term, scores) = (row.cell(self.columns.term), self.columns.scores);
         let score = match scores {
-            Scores::Absent => self.polarity,
+            Scores::Absent | Scores::Unclear => self.polarity,
+            // Loughran and McDonald mark a word with the year in which they listed it.
+            Scores::Sides(places) => {
+                let size = |place: usize| {
+                    cells::number(row.cell(place)).map_or(f64::from(u8::from(!row.cell(place).is_empty())), |own| {
+                        if own > 1900.0 { 1.0 } else { own.max(0.0) }
+                    })
+                };
+                Some(size(places[1]) - size(places[0])).filter(|&score| score != 0.0)
+            }
             Scores::Cell(place) if row.cell(place).is_empty() && role.is_some() => Some(0.0),
             Scores::Cell(place) => Some(cells::score(row.cell(place)).ok_or("it has no score or polarity")?),
             Scores::Marks(places) => marked(places.map(|place| !row.cell(place).is_empty())),
@@ -195,30 +230,22 @@ impl<'a> Reader<'a> {
             // The Inquirer numbers a word's senses.
             term = term.split('#').next().unwrap_or(term);
         }
+        // SentiWS puts a tag after each word.
+        term = term
+            .split_once('|')
+            .filter(|(word, tag)| word.len() > 1 && tag.len() > 1 && tag.bytes().all(|byte| byte.is_ascii_uppercase()))
+            .map_or(term, |own| own.0);
         let is_joined =
             term.split('_').all(|part| !part.is_empty() && part.chars().all(char::is_alphabetic)) && term.len() > 4;
         let term = if is_joined { term.replace('_', " ") } else { term.to_owned() };
         let (valence, count) = (cells::number(cell(self.columns.valence)), cell(self.count).parse().ok());
-        Ok(score.map(|score| (Entry { term, score, role, valence, count, tag: tag(cell(self.columns.tag)) }, is_kept)))
-    }
-}
-
-/// Valence is rated from 1 to 9, or beside arousal from 0 to 1, and is neutral in the middle. Anything
-/// else of that name is a score.
-fn centre_ratings(columns: &Columns, entries: &mut [Entry]) {
-    let valences = || entries.iter().filter_map(|entry| entry.valence);
-    let is_within = |low: f64, high: f64| valences().all(|valence| (low..=high).contains(&valence));
-    let has_arousal = columns.named("arousal arousalmean ameansum").is_some();
-    let is_scored = columns.valence.map(Scores::Cell) != Some(columns.scores);
-    let to_nine: Option<fn(f64) -> f64> = match () {
-        _ if is_within(1.0, 9.0) && (is_scored || has_arousal || valences().any(|valence| valence > 5.0)) => {
-            Some(|own| own)
-        }
-        _ if is_within(0.0, 1.0) && has_arousal => Some(|own| 8.0 * own + 1.0),
-        _ => None,
-    };
-    for entry in entries {
-        entry.valence = to_nine.zip(entry.valence).map(|(to_nine, valence)| rounded(to_nine(valence)));
-        entry.score = entry.valence.filter(|_| !is_scored).map_or(entry.score, |valence| rounded(valence - 5.0));
+        Ok(score.filter(|_| is_kept).map(|score| Entry {
+            term,
+            score,
+            role,
+            valence,
+            count,
+            tag: tag(cell(self.columns.tag)),
+        }))
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{ResourceError, fail};
 
-const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+const SEPARATORS: [char; 7] = ['\t', ';', '|', ',', '，', ':', '='];
 const LINES_SAMPLED: usize = 300;
 
 /// A line that was left out.
@@ -75,7 +75,7 @@ impl<'a> Lines<'a> {
         };
         let least = |separator: &char| if *separator == ' ' { sample().count() / 2 } else { sample().count() / 4 };
         // A decimal comma makes a comma seem to fit too, so it must fit twice as well.
-        let fit = |separator: &char| sound(separator) * if ", ".contains(*separator) { 1 } else { 2 };
+        let fit = |separator: &char| sound(separator) * if ", :=".contains(*separator) { 1 } else { 2 };
         [' '].into_iter().chain(SEPARATORS.into_iter().rev()).filter(|own| sound(own) > least(own)).max_by_key(fit)
     }
 
@@ -113,14 +113,16 @@ fn cells(line: &str, separator: Option<char>) -> Vec<String> {
         Some(' ') => line
             .trim()
             .rsplit_once([' ', '\t'])
-            .map_or(vec![line], |(a, b)| vec![a, b])
+            .map_or(vec![line], |(term, score)| vec![unpointed(term), score])
             .into_iter()
             .map(clean)
             .collect(),
         // An editor may have typed spaces for a tab.
         Some('\t') if !line.contains('\t') => cells(line, Some(' ')),
         // Lists with tabs are seldom quoted, and their emoticons hold quotes.
-        Some(separator) if line.contains('"') && (separator != '\t' || line.contains("\"\t")) => {
+        Some(separator)
+            if line.contains('"') && separator.is_ascii() && (separator != '\t' || line.contains("\"\t")) =>
+        {
             let mut reader = csv::ReaderBuilder::new();
             reader.delimiter(separator as u8).has_headers(false).buffer_capacity(line.len() + 1);
             reader
@@ -132,6 +134,12 @@ fn cells(line: &str, separator: Option<char>) -> Vec<String> {
         }
         Some(separator) => line.split(separator).map(clean).collect(),
     }
+}
+
+/// A term without the colon, dash or equals sign that was typed before its score.
+fn unpointed(term: &str) -> &str {
+    let rest = [" -", " –", "=", ":"].into_iter().find_map(|mark| term.trim_end().strip_suffix(mark));
+    rest.filter(|rest| rest.trim_end().ends_with(char::is_alphabetic) && rest.len() > 1).unwrap_or(term)
 }
 
 /// Without the apostrophe that keeps a spreadsheet from running it.
