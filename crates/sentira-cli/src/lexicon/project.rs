@@ -22,10 +22,10 @@ pub struct Arguments {
     /// A table of words and their translations; give it again for more
     #[arg(long, value_name = "FILE", required = true)]
     dictionary: Vec<PathBuf>,
-    /// The dictionary's column in the lexicon's language [default: the first]
+    /// The dictionary's column in the lexicon's language [default: whichever of the first two has its terms]
     #[arg(long, value_name = "COL")]
     from: Option<String>,
-    /// Its column of translations [default: the second]
+    /// Its column of translations [default: the other]
     #[arg(long, value_name = "COL")]
     to: Option<String>,
     #[command(flatten)]
@@ -55,6 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             &added.with_context(|| format!("cannot use {} as a dictionary", path.display()))?,
         );
     }
+    let dictionary = if from.is_none() && to.is_none() { dictionary.facing(&lexicon) } else { dictionary };
     let Projection { candidates, coverage, .. } =
         Projection::new(sentira::builtin(), &lexicon, &dictionary, evidence.open()?.as_deref())?;
     let Coverage { terms, translated, translated_and_kept, kept, .. } = coverage;

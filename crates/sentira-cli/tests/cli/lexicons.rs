@@ -90,7 +90,7 @@ fn a_reviewed_translation_merges_back_and_is_measured() {
         ("positive.txt", "guay\n"),
         ("strong.txt", "odiar\n"),
     ]);
-    let coverage = json(&folder.run("lexicon project en.tsv --dictionary pairs.csv --from en -o review.csv --json"));
+    let coverage = json(&folder.run("lexicon project en.tsv --dictionary pairs.csv -o review.csv --json"));
     assert_eq!(coverage["coverage"], 0.75);
     let reviewed = fs::read_to_string(folder.path("review.csv")).unwrap().replace("bien,1,yes", "bien,1,no");
     fs::write(folder.path("review.csv"), reviewed).unwrap();

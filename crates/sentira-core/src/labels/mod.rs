@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use infer::LabelOptions;
 pub use set::{LabelSet, MAX_LABELS};
 pub(crate) use spelling::folded;
-pub use spelling::{identity, is_missing, polarity};
+pub use spelling::{identity, is_missing, plain_number, polarity};
 
 /// The built-in model's labels.
 const POLARITIES: [&str; 3] = ["negative", "neutral", "positive"];

@@ -55,7 +55,7 @@ pub fn is_missing(cell: &str) -> bool {
 }
 
 /// The number that a label is, with a decimal point or a decimal comma.
-pub(super) fn plain_number(label: &str) -> Option<f64> {
+pub fn plain_number(label: &str) -> Option<f64> {
     let parsed = folded(label).replacen(',', ".", 1).replacen('−', "-", 1).parse::<f64>().ok();
     // Adding zero makes -0 the same label as 0.
     parsed.filter(|number| number.abs() < 1e18).map(|number| number + 0.0)

@@ -39,7 +39,7 @@ pub fn lexicon_accuracy(data: &Data) -> Result<()> {
         |own: &Lexicon, name| data.lexicon(name).map(|known| Comparison::new(builtin(), own, &known, 100, None));
     println!("| Made by default | Measured on | Figure |\n|---|---|---|");
     let Comparison { all, frequent, .. } = compared(&built("en-sentiment140")?, "en-anew")?;
-    for (name, own) in [("ANEW", all), ("ANEW's words seen 100 times", frequent.context("it has no counts")?)] {
+    for (name, own) in [("ANEW", all), ("ANEW's words with a `count` of 100", frequent.context("it has no counts")?)] {
         println!(
             "| From `en-sentiment140` | {name} | Spearman {:.3} on {} words |",
             own.spearman.unwrap_or(0.0),

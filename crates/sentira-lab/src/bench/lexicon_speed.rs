@@ -41,7 +41,7 @@ fn posts(rows: &[Row]) -> impl Iterator<Item = String> {
 
 pub fn lexicon_speed(speed: &Speed, data: &Data) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let [labelled, built] = ["labelled.jsonl", "built.tsv"].map(|name| folder.path().join(name));
+    let [labelled, built, small] = ["labelled.jsonl", "built.tsv", "small.tsv"].map(|name| folder.path().join(name));
     let raw = write_lines(folder.path().join("posts.txt"), posts(&data.corpus("en-sentiment140", "train")?))?;
     println!("| {POSTS} posts, {} MB | Seconds | Peak MB |\n|---|--:|--:|", raw.metadata()?.len() / 1_000_000);
     let steps = [
@@ -55,18 +55,21 @@ pub fn lexicon_speed(speed: &Speed, data: &Data) -> Result<()> {
     }
 
     let vader = data.folder.join("lexicons/en-vader/original/vader_lexicon.txt.gz");
-    let [vader, built] = [&vader, &built].map(|path| path.to_string_lossy());
+    let tweets = data.folder.join("corpora/en-sentiment140/train.jsonl.gz");
+    race([command(&speed.sentira, &[&"lexicon", &"build", &tweets, &"-o", &small])], 1, folder.path())?;
+    let [vader, built, small] = [&vader, &built, &small].map(|path| path.to_string_lossy());
     println!(
-        "\n| Texts a second, one thread | vader-sentimental | VADER's lexicon | That built above | VADER's as an overlay |\n|---|--:|--:|--:|--:|"
+        "\n| Texts a second, one thread | vader-sentimental | VADER's lexicon | One built from 200,000 posts | One from 5.2 million | VADER's as an overlay |\n|---|--:|--:|--:|--:|--:|"
     );
     for (name, corpus) in [("Tweets", "en-tweeteval-sentiment"), ("Yelp reviews", "en-yelp-10k")] {
         let once = Vec::from_iter(data.corpus(corpus, "train")?.iter().map(|row| row.text.replace(['\n', '\r'], " ")));
         let texts = [&once[..]].repeat(LEAST_BYTES.div_ceil(once.iter().map(String::len).sum())).concat();
         let lines = write_lines(folder.path().join("input.txt"), texts.iter().cloned())?;
-        let [alone, large, overlay] = [["--model", &vader], ["--model", &built], ["--lexicon", &vader]]
-            .map(|flags| speed.analyze(&lines, "1", &flags));
+        let [alone, usual, large, overlay] =
+            [["--model", &vader], ["--model", &small], ["--model", &built], ["--lexicon", &vader]]
+                .map(|flags| speed.analyze(&lines, "1", &flags));
         let peer = command(std::env::current_exe()?, &[&"vader", &lines]);
-        let [peer, own @ ..] = race([peer, alone, large, overlay], speed.runs, folder.path())?;
+        let [peer, own @ ..] = race([peer, alone, usual, large, overlay], speed.runs, folder.path())?;
         let cells = own.map(|seconds| format!("{:.0} ({:.1}×)", texts.len() as f64 / seconds, peer / seconds));
         println!("| {name} | {:.0} | {} |", texts.len() as f64 / peer, cells.join(" | "));
     }

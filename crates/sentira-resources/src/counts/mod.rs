@@ -126,7 +126,8 @@ impl Counts {
 
     /// The index of a label, whatever its case and spacing.
     fn label(&mut self, name: &str) -> Result<usize, ResourceError> {
-        let (name, identity) = (name.trim(), labels::identity(name));
+        let identity = labels::identity(name);
+        let name = if labels::plain_number(name).is_some() { &identity.clone() } else { name.trim() };
         let index = self.labels.iter().position(|label| label.identity == identity).unwrap_or(self.labels.len());
         match self.labels.get_mut(index) {
             // The same spelling is kept in whatever order the rows come.
@@ -156,12 +157,16 @@ impl Counts {
     /// Each label with its polarity from -1 to 1, or zero if neither its name nor its rating shows one.
     pub(crate) fn leanings(&self) -> Result<Vec<(&Label, f64)>, ResourceError> {
         let labels = self.in_order();
-        let most = labels.iter().map(|label| label.rows).max().unwrap_or(1);
+        let Some(most) = labels.iter().map(|label| label.rows).max() else {
+            return fail("no row has both a text and a label");
+        };
         // A sample in proportion lets a stray cell be told from a label.
         let sample = |label: &&Label| vec![label.name.clone(); (label.rows * most.min(1000)).div_ceil(most) as usize];
         let cells = Vec::from_iter(labels.iter().flat_map(sample));
         let found = (labels.len() > 1).then(|| Labels::infer(&cells, LabelOptions::default())).transpose();
-        let found = found.or_else(|error| fail(error.to_string()))?;
+        let found = found.or_else(|error| {
+            fail(format!("{}; mend the labels", error.to_string().split(';').next().unwrap_or_default()))
+        })?;
         // Where nobody gave one star, three are still the middle.
         let stars = found.as_ref().and_then(Labels::scale).and_then(|_| Labels::polarities().for_column(&cells).ok());
         let leaning = |label: &Label| {

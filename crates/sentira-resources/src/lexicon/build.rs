@@ -106,18 +106,14 @@ fn sides<'a>(counts: &'a Counts, options: &BuildOptions) -> Result<[Vec<&'a Labe
             [-1.0, 1.0].map(|sign| leanings.iter().filter(|own| own.1 * sign > 0.0).map(|own| own.0).collect())
         }
     };
-    match &counts.labels[..] {
-        [] => fail("no row has both a text and a label"),
-        _ if sides.iter().any(Vec::is_empty)
-            || sides[0].iter().any(|own| sides[1].iter().any(|other| own.name == other.name)) =>
-        {
-            fail(format!(
-                "it takes both positive and negative rows, and the labels are {}; say which are which with --positive and --negative",
-                counts.listed()
-            ))
-        }
-        _ => Ok(sides),
+    let overlaps = sides[0].iter().any(|own| sides[1].iter().any(|other| own.name == other.name));
+    if overlaps || sides.iter().any(Vec::is_empty) {
+        return fail(format!(
+            "it takes both positive and negative rows, and the labels are {}; say which are which with --positive and --negative",
+            counts.listed()
+        ));
     }
+    Ok(sides)
 }
 
 fn logit(chance: f64) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sentira_core::syntax::Tag;
+use sentira_core::{lexicon::Lexicon, syntax::Tag};
 
 use super::read::{Malformed, Rows, name_of, tag};
 use crate::{ResourceError, fail};
@@ -44,7 +44,6 @@ impl Dictionary {
         let is_code = |&place: &usize| first.get(place).is_some_and(|name| name.len() == 2);
         let is_named = columns.iter().flatten().any(|name| name.parse::<usize>().is_err());
         rows.drain(..usize::from(tags.is_some() || is_named || places.iter().all(is_code)));
-        let before = self.forward.values().map(BTreeSet::len).sum::<usize>();
         for row in &rows {
             let [sources, targets] = places.map(|place| words(row.cell(place)));
             if places.iter().any(|&place| row.cell(place).is_empty()) {
@@ -52,15 +51,34 @@ impl Dictionary {
             }
             for (source, target) in sources.iter().flat_map(|source| targets.iter().map(move |target| (source, target)))
             {
-                let tag = tags.and_then(|place| tag(row.cell(place)));
-                self.forward.entry(source.clone()).or_default().insert((target.clone(), tag));
-                self.backward.entry(target.clone()).or_default().insert(source.clone());
+                self.insert(source, target, tags.and_then(|place| tag(row.cell(place))));
             }
         }
-        if before == 0 && self.forward.is_empty() || places[0] == places[1] {
+        if malformed.len() >= rows.len() || places[0] == places[1] {
             return fail("it has no pairs of words; give it a word and a translation on each line, with a tab between");
         }
         Ok(malformed)
+    }
+
+    /// The same pairs the other way round, if more of these terms are then among its words.
+    pub fn facing(self, lexicon: &Lexicon) -> Self {
+        let terms = Vec::from_iter(lexicon.entries.iter().map(|entry| entry.term.to_lowercase()));
+        let sides = terms
+            .iter()
+            .map(|term| i64::from(self.backward.contains_key(term)) - i64::from(self.forward.contains_key(term)));
+        if sides.sum::<i64>() <= 0 {
+            return self;
+        }
+        let mut turned = Self::default();
+        for (source, targets) in &self.forward {
+            targets.iter().for_each(|(target, tag)| turned.insert(target, source, *tag));
+        }
+        turned
+    }
+
+    fn insert(&mut self, source: &str, target: &str, tag: Option<Tag>) {
+        self.forward.entry(source.to_owned()).or_default().insert((target.to_owned(), tag));
+        self.backward.entry(target.to_owned()).or_default().insert(source.to_owned());
     }
 }
 

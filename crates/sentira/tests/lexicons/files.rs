@@ -9,6 +9,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "good\t1.5\r\nfed up\t-2",
         "good\t1.5\t0.9\t[1, 2, 2]\rfed up\t-2\t0.4\t[-2, -2, -2]\r",
         "\u{feff}My words\n\nSCORE;Note;Word\n1,5;;good\n;;\n-2;\"a; b\";fed up\n",
+        "good\t１.５\nfed up\t(2)\n",
         "good;1,5\nfed up;−2\n",
         "\"good\",\"1.5\"\n\"fed up\",-2\n",
         "# a comment, 3\ngood 1.5\nfed up -2\n",

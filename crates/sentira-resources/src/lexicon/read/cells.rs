@@ -10,7 +10,11 @@ pub(in crate::lexicon) fn name_of(cell: &str) -> String {
 }
 
 pub(super) fn number(cell: &str) -> Option<f64> {
-    let parsed = cell.parse().or_else(|_| cell.replacen(',', ".", 1).replacen('−', "-", 1).parse());
+    let parsed = cell.parse().or_else(|_| {
+        // Accountants write a negative number in brackets, or with its sign last.
+        let size = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or(cell.strip_suffix('-'));
+        labels::plain_number(size.unwrap_or(cell)).map(|number| if size.is_some() { -number } else { number }).ok_or(())
+    });
     parsed.ok().filter(|number: &f64| number.abs() < 1e12).map(|number| number + 0.0)
 }
 
