@@ -19,6 +19,8 @@ use crate::{
 const MOST_POINTS: usize = 3000;
 const DISAGREEMENTS_LISTED: usize = 10;
 
+type Filter = fn(&Pair) -> bool;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The lexicon to measure: a file, or a built-in one's language
@@ -44,7 +46,7 @@ pub fn run(Arguments { lexicon, reference, frequent, parser, figures }: &Argumen
     let comparison = Comparison::new(sentira::builtin(), &own, &known, *frequent, parser.as_ref());
     ensure!(comparison.all.terms > 0, "the two have no term in common; check that they are in one language");
 
-    let subsets: [(_, _, fn(&Pair) -> bool); 3] = [
+    let subsets: [(_, _, Filter); 3] = [
         ("All", Some(&comparison.all), |_| true),
         ("Adjectives", comparison.adjectives.as_ref(), |pair| pair.is_adjective),
         ("Frequent", comparison.frequent.as_ref(), |pair| pair.is_frequent),
