@@ -10,7 +10,7 @@ use sentira::{
 use serde_json::json;
 
 use crate::{
-    figures::{Contender, comparison, details, domains, refusals, warn, warn_of_overlap},
+    figures::{Contender, by_label, comparison, details, domains, refusals, warn, warn_of_overlap},
     labelled::Labelled,
     lexicons,
     output::Figures,
@@ -24,7 +24,7 @@ const USUAL_FOLDS: u16 = 5;
 #[derive(clap::Args)]
 #[command(group(
     clap::ArgGroup::new("cross")
-        .args(["recipe", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "parser", "seed"])
+        .args(["recipe", "ablation", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "parser", "seed"])
         .multiple(true)
         .conflicts_with_all(["model", "lang"])
 ))]
@@ -34,6 +34,9 @@ pub struct Arguments {
     /// Cross-validate this recipe instead of measuring a model; give it again to compare several
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',')]
     recipe: Vec<String>,
+    /// Also cross-validate the recipe's features apart, to show what each adds
+    #[arg(long)]
+    ablation: bool,
     /// Cross-validate in this many folds [default: 5]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..=1000))]
     folds: Option<u16>,
@@ -51,6 +54,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { recipe, folds, domain, rows, changes, .. } = arguments;
     let trains = !recipe.is_empty()
+        || arguments.ablation
         || folds.is_some()
         || domain.is_some()
         || rows.entity.is_some()
@@ -116,7 +120,9 @@ struct Finding<'a> {
     domains: Option<DomainTable>,
 }
 
-fn of_recipes(Arguments { scoring, recipe, folds, domain, rows, changes, figures, .. }: &Arguments) -> Result<()> {
+fn of_recipes(
+    Arguments { scoring, recipe, ablation, folds, domain, rows, changes, figures, .. }: &Arguments,
+) -> Result<()> {
     let mut names: Vec<_> = recipe.iter().map(String::as_str).collect();
     names.extend(names.is_empty().then_some(default_name(rows.entity.is_some())));
     scoring.check_output(figures.path())?;
@@ -125,6 +131,15 @@ fn of_recipes(Arguments { scoring, recipe, folds, domain, rows, changes, figures
         .iter()
         .map(|&name| changes.recipe(Some(name), rows.entity.is_some(), lexicon.clone()))
         .collect::<Result<Vec<_>>>()?;
+    ensure!(!ablation || recipes.len() == 1, "--ablation takes one recipe apart; name only one");
+    // The whole recipe comes first, since the top-level figures are the first's.
+    let mut parts = if *ablation { recipes[0].ablations() } else { Vec::new() };
+    parts.rotate_right(usize::from(*ablation));
+    let (names, recipes): (Vec<_>, Vec<_>) = if *ablation {
+        parts.iter().map(|(name, recipe)| (name.as_str(), recipe.clone())).unzip()
+    } else {
+        (names, recipes)
+    };
     let mut datasets = Vec::new();
     let source = rows.open(&[], domain.as_ref())?;
     let destination = figures.open(Some(&source.table))?;
@@ -174,7 +189,13 @@ fn of_recipes(Arguments { scoring, recipe, folds, domain, rows, changes, figures
     let measured = counted(shared.report.rows, "row");
     let heading = format!("Measured on {measured} in {folds} folds, with {kept} on one side only, and 95% intervals");
     blocks.extend([Block::Heading(heading), table]);
-    for Finding { recipe, assessment: Assessment { report, .. }, domains: table } in &findings {
+    if *ablation {
+        let reports = findings[1..].iter().chain(&findings[..1]).map(|own| (own.recipe, &own.assessment.report));
+        blocks.extend([Block::Heading("Accuracy, and the F1 of each label".to_owned()), by_label(reports)]);
+    }
+    for Finding { recipe, assessment: Assessment { report, .. }, domains: table } in
+        &findings[..if *ablation { 1 } else { findings.len() }]
+    {
         blocks.push(Block::Heading(format!("The recipe {recipe}")));
         blocks.extend(refusals(report).into_iter().chain(details(report)).chain(table.iter().flat_map(domains)));
     }

@@ -78,6 +78,10 @@ pub fn details(report: &Report) -> Vec<Block> {
     rows.push(line("macro average", [all.macro_precision, all.macro_recall, all.macro_f1], report.rows));
     rows.push(line("micro average", [all.micro_precision, all.micro_recall, all.micro_f1], report.rows));
     let mut out = vec![Block::table(rows, |column| column == 0)];
+    out.extend(report.merged.as_ref().map(|merged| {
+        let (accuracy, f1) = (percent(merged.accuracy), percent(merged.macro_f1));
+        Block::Text(format!("With strong labels merged into mild ones, accuracy is {accuracy} and macro-F1 {f1}."))
+    }));
     out.push(Block::Text(format!(
         "Confidence is {} points from accuracy, on average.",
         percent(report.calibration_error)
@@ -105,6 +109,21 @@ pub fn details(report: &Report) -> Vec<Block> {
         ]);
     }
     out
+}
+
+/// Accuracy and each label's F1, for each of some recipes.
+pub fn by_label<'a>(reports: impl Iterator<Item = (&'a str, &'a Report)>) -> Block {
+    let mut rows = Vec::new();
+    for (name, Report { measures, labels, .. }) in reports {
+        let labels = || labels.iter().take(WIDEST_CONFUSION);
+        rows.extend(
+            rows.is_empty().then(|| {
+                row("", ["accuracy".to_owned()].into_iter().chain(labels().map(|own| excerpt(&own.label, 14))))
+            }),
+        );
+        rows.push(row(name, [measures.accuracy].into_iter().chain(labels().map(|own| own.f1)).map(percent)));
+    }
+    Block::table(rows, |column| column == 0)
 }
 
 pub fn domains(table: &DomainTable) -> Vec<Block> {

@@ -154,5 +154,10 @@ fn features(classifier: &Classifier) -> String {
     let sized =
         sized.into_iter().filter(|(_, sizes)| !sizes.is_empty()).map(|(kind, sizes)| format!("{kind} {sizes:?}"));
     let polar = classifier.from_lexicon.iter().map(|kind| format!("lexicon {kind:?}").to_lowercase());
-    sized.chain(polar).chain(classifier.builtin.then(|| "built-in states".to_owned())).collect::<Vec<_>>().join(", ")
+    sized
+        .chain(polar)
+        .chain(classifier.signals.then(|| "signals".to_owned()))
+        .chain(classifier.builtin.then(|| "built-in states".to_owned()))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

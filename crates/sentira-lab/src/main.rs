@@ -47,7 +47,7 @@ enum Command {
         /// The page.
         #[arg(long, default_value = "docs/papers.md")]
         page: PathBuf,
-        /// Only this chapter's.
+        /// Only this chapter's, or `elhuyar`.
         #[arg(long)]
         chapter: Option<String>,
     },

@@ -24,7 +24,8 @@ pub fn recipes() -> Vec<(String, Recipe)> {
         });
     let plain: BTreeMap<String, Recipe> =
         toml::from_str(include_str!("../recipes/plain.toml")).expect("the built-in recipes are sound");
-    let blends = [("default", default), ("default-entity", entity), ("words", words)];
+    let elhuyar = include_str!("../recipes/elhuyar.toml").parse().expect("a built-in recipe is sound");
+    let blends = [("default", default), ("default-entity", entity), ("words", words), ("elhuyar", elhuyar)];
     blends.into_iter().map(|(name, recipe)| (name.to_owned(), recipe)).chain(plain).collect()
 }
 

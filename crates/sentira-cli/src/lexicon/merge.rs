@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Result;
-use sentira::lexicon::{Sheet, merge, strengthen};
+use sentira::lexicon::{Sheet, merge};
 
 use super::sheets;
 use crate::{
@@ -33,7 +33,8 @@ pub fn run(Arguments { lexicons: names, strong, output, quiet }: &Arguments) -> 
     let mut merged = merge(sentira::builtin(), &all);
     if let Some(path) = strong {
         let listed = lexicons::read(path, Some(1.0))?.lexicon;
-        let missing = strengthen(sentira::builtin(), &mut merged, &listed.entries);
+        let missing =
+            merged.strengthen(sentira::builtin().text_tables(), listed.entries.iter().map(|entry| entry.term.as_str()));
         if !missing.is_empty() {
             let (count, names) = (counted(missing.len(), "strong word"), excerpt(&missing.join(", "), 200));
             note(format!("warning: no lexicon gives a polarity to {count}: {names}"));

@@ -83,6 +83,15 @@ fn a_trained_model_keeps_its_lexicon_inside() {
 }
 
 #[test]
+fn an_ablation_lists_each_part_after_the_whole() {
+    let folder = folder(&[]);
+    let command = "evaluate hotels.csv --label stars --classes 2 --recipe svm --lexicon en --folds 2 --ablation";
+    let recipes = json(&folder.run(&format!("{command} --json")))["recipes"].clone();
+    assert!(recipes.as_array().unwrap().iter().map(|own| &own["recipe"]).eq(["all", "baseline of words", "words"]));
+    assert!(folder.run(command).text().contains("Accuracy, and the F1 of each label"));
+}
+
+#[test]
 fn a_reviewed_translation_merges_back_and_is_measured() {
     let folder = folder(&[
         ("en.tsv", "good\t1\nhate\t-1\nawful\t-1\nzesty\t1\n"),

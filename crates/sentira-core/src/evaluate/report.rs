@@ -3,7 +3,7 @@ use serde::Serialize;
 use super::{Measures, Outcome, calibration_error, tally::Tally};
 use crate::{
     dataset::Dataset,
-    labels::{LabelSet, Task},
+    labels::{LabelSet, Task, polarity},
 };
 
 const MISTAKES_KEPT: usize = 10;
@@ -20,6 +20,8 @@ pub struct Report {
     pub measures: Measures,
     /// Their 95% bootstrap intervals.
     pub intervals: Measures<[f64; 2]>,
+    /// The same with each strong label merged into its mild one, as P+ into P; absent if there are none such.
+    pub merged: Option<Measures>,
     /// The mean gap between confidence and accuracy.
     pub calibration_error: f64,
     /// The figures of each label.
@@ -80,12 +82,26 @@ impl Report {
             refused: outcomes.iter().filter(|outcome| outcome.predicted.is_none()).count(),
             measures: tally.measures(),
             intervals: Measures::intervals(dataset, outcomes),
+            merged: merged(&names, outcomes),
             calibration_error: calibration_error(outcomes),
             labels: labels.collect(),
             confusion: (dataset.labels.task() != Task::MultiLabel).then(|| confusion(outcomes, names.len())),
             mistakes: mistakes(dataset, outcomes),
         }
     }
+}
+
+fn merged(names: &[&str], outcomes: &[Outcome]) -> Option<Measures> {
+    let mild = |strong: i8| names.iter().position(|name| polarity(name) == Some(strong.signum()));
+    let places = Vec::from_iter(
+        names
+            .iter()
+            .zip(0..)
+            .map(|(name, own)| polarity(name).filter(|own| own.abs() > 1).and_then(mild).unwrap_or(own)),
+    );
+    let merge = |labels: LabelSet| labels.iter().map(|label| places[label]).collect();
+    let outcome = |own: &Outcome| Outcome { truth: merge(own.truth), predicted: own.predicted.map(merge), ..*own };
+    (!places.iter().copied().eq(0..names.len())).then(|| Measures::of(&Vec::from_iter(outcomes.iter().map(outcome))))
 }
 
 fn confusion(outcomes: &[Outcome], labels: usize) -> Vec<Vec<usize>> {

@@ -18,6 +18,7 @@ pub(crate) enum Terms {
     Tags { sizes: Vec<u8>, symbols: bool },
     Dgrams(Dgrams),
     Lexicon(FromLexicon),
+    Signals,
 }
 
 impl Terms {
@@ -29,12 +30,16 @@ impl Terms {
             | Self::Lemmas { sizes, .. }
             | Self::Tags { sizes, .. } => sizes,
             Self::Dgrams(dgrams) => &dgrams.wildcards,
-            Self::Lexicon(_) => &[1],
+            Self::Lexicon(_) | Self::Signals => &[1],
         }
     }
 
     pub fn needs_parse(&self) -> bool {
-        !matches!(self, Self::Words { .. } | Self::Characters { .. } | Self::Lexicon(_))
+        match self {
+            Self::Words { .. } | Self::Characters { .. } | Self::Signals => false,
+            Self::Lexicon(kind) => kind.needs_parse(),
+            _ => true,
+        }
     }
 
     /// Whether the two are n-grams of the same words or characters.

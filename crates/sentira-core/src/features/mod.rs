@@ -8,6 +8,7 @@ mod language;
 mod negation;
 mod parsers;
 mod polar;
+mod signals;
 mod terms;
 mod vocabulary;
 

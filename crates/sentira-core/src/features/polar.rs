@@ -29,11 +29,23 @@ pub enum FromLexicon {
     Words,
     /// The text's positivity, its negativity and their difference, which let entries count that no training row has.
     Scores,
+    /// Each entry that is one of the text's lemmas, whether or not it is negated.
+    Lemmas,
+    /// The scores of those, with negators and adverbs of degree found through the dependency trees.
+    Syntax,
+}
+
+impl FromLexicon {
+    pub(crate) const ALL: [Self; 4] = [Self::Words, Self::Scores, Self::Lemmas, Self::Syntax];
+
+    pub(crate) fn needs_parse(self) -> bool {
+        matches!(self, Self::Lemmas | Self::Syntax)
+    }
 }
 
 #[derive(Clone, Copy)]
 enum Origin {
-    Hit(usize),
+    Hit { hit: usize, is_reversed: bool },
     Sum { sum: usize, level: usize },
 }
 
@@ -46,12 +58,17 @@ pub(super) struct PolarReader {
 
 impl PolarReader {
     pub fn read(&mut self, kind: FromLexicon, matcher: &Matcher, doc: &Doc, tokens: Range<usize>, keys: &mut Vec<Key>) {
-        matcher.find(doc, tokens, &mut self.matches);
+        let find = if kind.needs_parse() { Matcher::find_parsed } else { Matcher::find };
+        find(matcher, doc, tokens, &mut self.matches);
         let hits = self.matches.hits();
         self.origins.clear();
         match kind {
-            FromLexicon::Words => self.origins.extend((0..hits.len()).map(Origin::Hit)),
-            FromLexicon::Scores => {
+            FromLexicon::Words | FromLexicon::Lemmas => {
+                let is_reversed = |hit: &Hit| kind == FromLexicon::Words && hit.value * hit.score < 0.0;
+                self.origins
+                    .extend(hits.iter().zip(0..).map(|(own, hit)| Origin::Hit { hit, is_reversed: is_reversed(own) }));
+            }
+            FromLexicon::Scores | FromLexicon::Syntax => {
                 for (sum, (_, part)) in SUMS.into_iter().enumerate() {
                     let total = hits.iter().map(|hit| part(hit.value)).sum::<f64>() / matcher.strong();
                     let reached = LEVELS.partition_point(|&level| level <= total + 1e-9);
@@ -60,7 +77,7 @@ impl PolarReader {
             }
         }
         keys.extend(self.origins.iter().map(|&origin| match origin {
-            Origin::Hit(hit) => Key::of_number(2 * hits[hit].entry as u64 + u64::from(is_reversed(&hits[hit]))),
+            Origin::Hit { hit, is_reversed } => Key::of_number(2 * hits[hit].entry as u64 + u64::from(is_reversed)),
             Origin::Sum { sum, level } => Key::of_number((sum * LEVELS.len() + level) as u64),
         }));
     }
@@ -68,7 +85,7 @@ impl PolarReader {
     /// The tokens behind a term of those just read.
     pub fn tokens(&self, term: usize) -> impl Iterator<Item = usize> {
         let (hits, part): (_, Part) = match self.origins[term] {
-            Origin::Hit(hit) => (&self.matches.hits()[hit..=hit], |_| 1.0),
+            Origin::Hit { hit, .. } => (&self.matches.hits()[hit..=hit], |_| 1.0),
             Origin::Sum { sum, .. } => (self.matches.hits(), SUMS[sum].1),
         };
         hits.iter().filter(move |hit| part(hit.value) > 0.0).flat_map(|hit| hit.tokens.clone())
@@ -76,15 +93,11 @@ impl PolarReader {
 
     pub fn name(&self, matcher: &Matcher, term: usize) -> String {
         match self.origins[term] {
-            Origin::Hit(hit) => {
+            Origin::Hit { hit, is_reversed } => {
                 let hit = &self.matches.hits()[hit];
-                format!("{}{}", if is_reversed(hit) { "¬" } else { "" }, matcher.lexicon().entries[hit.entry].term)
+                format!("{}{}", if is_reversed { "¬" } else { "" }, matcher.lexicon().entries[hit.entry].term)
             }
             Origin::Sum { sum, level } => format!("<{} ≥ {}>", SUMS[sum].0, LEVELS[level]),
         }
     }
-}
-
-fn is_reversed(hit: &Hit) -> bool {
-    hit.value * hit.score < 0.0
 }

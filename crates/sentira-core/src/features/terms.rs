@@ -7,6 +7,7 @@ use super::{
     kinds::{LONGEST_TERM, Terms},
     negation::{NEGATED, Negation, Negators},
     polar::PolarReader,
+    signals::SignalReader,
 };
 use crate::{
     lexicon::Matcher,
@@ -32,6 +33,8 @@ struct Item {
 pub(crate) struct Lists {
     pub negators: Negators,
     pub lexicon: Option<Matcher>,
+    /// Emoticons and interjections.
+    pub signals: Option<Matcher>,
 }
 
 /// Reads a passage's terms, reusing its memory.
@@ -44,6 +47,7 @@ pub(crate) struct TermReader {
     keys: Vec<Key>,
     dgrams: DgramReader,
     polar: PolarReader,
+    signals: SignalReader,
 }
 
 impl TermReader {
@@ -55,7 +59,7 @@ impl TermReader {
 
     /// The first half of [`Self::read`], which terms that [share items](Terms::shares_items) need only once.
     pub fn read_items(&mut self, terms: &Terms, lists: &Lists, doc: &Doc, tokens: Range<usize>) {
-        let Lists { negators, lexicon } = lists;
+        let Lists { negators, lexicon, signals } = lists;
         self.items.clear();
         match *terms {
             Terms::Characters { .. } => characters(doc, tokens, |token, letter| {
@@ -71,6 +75,10 @@ impl TermReader {
             Terms::Dgrams(ref dgrams) => {
                 self.keys.clear();
                 self.dgrams.read(dgrams, negators, &doc.trees, doc.trees.within(tokens), &mut self.keys);
+            }
+            Terms::Signals => {
+                self.keys.clear();
+                signals.iter().for_each(|own| self.signals.read(own, doc, tokens.clone(), &mut self.keys));
             }
             Terms::Lexicon(kind) => {
                 self.keys.clear();
@@ -94,7 +102,7 @@ impl TermReader {
 
     /// The second half.
     pub fn keys(&mut self, terms: &Terms) -> &[Key] {
-        if let Terms::Dgrams(_) | Terms::Lexicon(_) = terms {
+        if let Terms::Dgrams(_) | Terms::Lexicon(_) | Terms::Signals = terms {
             return &self.keys;
         }
         self.keys.clear();
@@ -176,6 +184,7 @@ impl TermReader {
                 Terms::Dgrams(_) => {
                     tokens.extend(self.dgrams.words(&doc.trees, term).flat_map(|word| doc.trees.get(word).tokens))
                 }
+                Terms::Signals => tokens.extend(self.signals.tokens(doc, term)),
                 Terms::Lexicon(_) => tokens.extend(self.polar.tokens(term)),
                 _ if terms.needs_parse() => tokens.extend(items().flat_map(|word| doc.trees.get(word).tokens)),
                 _ => tokens.extend(items()),
@@ -189,6 +198,7 @@ impl TermReader {
         let term = self.keys.iter().position(|&own| own == key)?;
         match terms {
             Terms::Dgrams(dgrams) => return Some(self.dgrams.name(dgrams, &doc.trees, term)),
+            Terms::Signals => return Some(self.signals.name(term)),
             Terms::Lexicon(_) => return Some(self.polar.name(lists.lexicon.as_ref()?, term)),
             _ => {}
         }

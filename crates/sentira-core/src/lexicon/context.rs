@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Role, matcher::Node, spellings::Remembered};
+use super::{Role, matcher::Node, spellings::Remembered, trees::Modified};
 use crate::text::{Doc, Kind};
 
 /// A negator reaches this many words, unless punctuation comes first.
@@ -44,7 +44,10 @@ pub enum Standing {
 /// What one [`Matcher`](super::Matcher) found in a text. Reuse it for that matcher's next.
 #[derive(Default)]
 pub struct Matches {
-    hits: Vec<Hit>,
+    pub(super) hits: Vec<Hit>,
+    /// The first token of each word that acts on others.
+    pub(super) roles: Vec<(usize, Role)>,
+    pub(super) modified: Vec<Modified>,
     /// The runs of tokens that are not free, in order.
     standings: Vec<(Range<usize>, Standing)>,
     pub(super) words: Vec<[u32; 2]>,
@@ -77,6 +80,7 @@ impl Matches {
     pub(super) fn start(&mut self, token: usize) {
         self.hits.clear();
         self.standings.clear();
+        self.roles.clear();
         (self.reach, self.sentence, self.degree) = (0, (0, false), (token, 1.0));
     }
 
@@ -123,6 +127,7 @@ impl Matches {
             let value = score * degree * if self.sentence.1 { MORE } else { 1.0 };
             self.hits.push(Hit { entry: node.entry as usize, tokens: tokens.clone(), score: node.score, value, role });
         }
+        self.roles.extend(role.map(|role| (tokens.start, role)));
         match role {
             None => {}
             Some(Role::Negator) => self.reach = NEGATOR_REACH,

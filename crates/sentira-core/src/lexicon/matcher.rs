@@ -5,6 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{
     Grammar, Lexicon, Matches, Role,
     spellings::{NO_WORD, Spellings, SpellingsBuilder},
+    trees,
 };
 use crate::{
     storage::{FormatError, Key, KeyTable, KeyTableBuilder, Sections},
@@ -28,7 +29,9 @@ pub struct Matcher {
     /// For each word, the node that it starts.
     firsts: Vec<u32>,
     nodes: Vec<Node>,
+    /// The sizes of a strong term's score, and of a usual one's.
     strong: f64,
+    usual: f64,
 }
 
 /// A run of words that is a term, or starts one.
@@ -127,7 +130,17 @@ impl Matcher {
         }
         let Builder { spellings, steps, firsts, nodes, .. } = builder;
         let (spellings, steps, strong) = (spellings.build(), steps.build(), lexicon.size_at(STRONG_SHARE));
-        Self { lexicon, grammar, tables: tables.clone(), spellings, steps, firsts, nodes, strong }
+        Self {
+            usual: lexicon.size_at(0.5),
+            lexicon,
+            grammar,
+            tables: tables.clone(),
+            spellings,
+            steps,
+            firsts,
+            nodes,
+            strong,
+        }
     }
 
     /// Whether a term could ever be found: a link, a handle or a whole paragraph cannot.
@@ -151,13 +164,38 @@ impl Matcher {
 
     /// Finds the terms among some tokens, in the language that the text has been given.
     pub fn find(&self, doc: &Doc, tokens: Range<usize>, out: &mut Matches) {
-        let own = &doc.tokens()[tokens.clone()];
+        self.number_words(doc, tokens.clone(), out);
+        self.find_terms(doc, tokens, out);
+    }
+
+    /// The same for a text that has been parsed. Its lemmas are looked for too, and its trees say what is negated or stressed.
+    pub(crate) fn find_parsed(&self, doc: &Doc, tokens: Range<usize>, out: &mut Matches) {
+        self.number_words(doc, tokens.clone(), out);
+        for word in doc.trees.within(tokens.clone()).map(|word| doc.trees.get(word)) {
+            let [first, second] = &mut out.words[word.tokens.start - tokens.start];
+            if let Some(lemma) =
+                self.spellings.of_lemma(word.lemma).filter(|_| word.tokens.len() == 1 && word.lemma != word.form)
+            {
+                (*first, *second) = (if first == second { lemma } else { *first }, lemma);
+            }
+        }
+        self.find_terms(doc, tokens, out);
+        trees::weigh(&doc.trees, &out.roles, self.usual, &mut out.hits, &mut out.modified);
+    }
+
+    #[inline]
+    fn number_words(&self, doc: &Doc, tokens: Range<usize>, out: &mut Matches) {
+        let own = &doc.tokens()[tokens];
         out.words.clear();
         if self.lexicon.is_plain {
             out.words.extend(own.iter().map(|token| [self.spellings.exact(doc, token).unwrap_or(NO_WORD); 2]));
         } else {
             self.spellings.nearest((&self.tables, &self.grammar), doc, own, &mut out.remembered, &mut out.words);
         }
+    }
+
+    #[inline]
+    fn find_terms(&self, doc: &Doc, tokens: Range<usize>, out: &mut Matches) {
         let (language, mut index) = (language_bit(doc.language()), tokens.start);
         out.start(tokens.start);
         while index < tokens.end {

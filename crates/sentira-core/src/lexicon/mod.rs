@@ -4,6 +4,9 @@ mod context;
 mod grammar;
 mod matcher;
 mod spellings;
+mod trees;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +14,13 @@ pub use context::{Hit, Matches, Standing};
 pub use grammar::Grammar;
 pub use matcher::Matcher;
 
-use crate::syntax::Tag;
+use crate::{
+    syntax::Tag,
+    text::{Doc, TextTables},
+};
+
+/// What a strong word weighs, where others weigh one (Saralegi and San Vicente 2013, section 3.3.5).
+pub const STRONG: f64 = 1.6;
 
 /// Words and phrases with scores.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,6 +98,39 @@ impl FromIterator<Entry> for Lexicon {
 }
 
 impl Lexicon {
+    /// The terms of a list whose lines each start with `positive` or `negative`.
+    pub fn of_lines(text: &str) -> Self {
+        let lines = text.lines().filter_map(|line| line.split_once(' ')).filter(|&(name, _)| name != "#");
+        let entries = lines.flat_map(|(name, terms)| {
+            terms.split(' ').map(move |term| Entry::new(term, if name == "positive" { 1.0 } else { -1.0 }))
+        });
+        entries.collect()
+    }
+
+    /// The emoji and emoticons that plainly go one way.
+    pub fn faces() -> Self {
+        Self::of_lines(include_str!("faces.txt"))
+    }
+
+    /// Those, and the interjections that do.
+    pub(crate) fn signals() -> Self {
+        Self::of_lines(concat!(include_str!("faces.txt"), include_str!("interjections.txt")))
+    }
+
+    /// Makes each of these terms weigh at least [`STRONG`] times its usual one. Returns those that it lacks.
+    pub fn strengthen<'a>(&mut self, tables: &TextTables, terms: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let (mut doc, size) = (Doc::default(), (1e4 * STRONG * self.size_at(0.5)).round() / 1e4);
+        let mut listed =
+            BTreeMap::from_iter(terms.into_iter().map(|term| (tables.identity(term, &mut doc), Some(term))));
+        for entry in self.entries.iter_mut().filter(|entry| entry.score != 0.0) {
+            if let Some(missing) = listed.get_mut(&tables.identity(&entry.term, &mut doc)) {
+                (*missing, entry.valence, entry.score) =
+                    (None, None, entry.score.abs().max(size).copysign(entry.score));
+            }
+        }
+        listed.into_values().flatten().collect()
+    }
+
     /// The size of the score that this share of its polar entries do not pass; one if it has none.
     pub fn size_at(&self, share: f64) -> f64 {
         let mut sizes = Vec::from_iter(self.entries.iter().map(|entry| entry.score.abs()).filter(|&size| size > 0.0));

@@ -90,6 +90,11 @@ impl Spellings {
         (token.kind == Kind::Hashtag).then(|| find(HASHTAG)).flatten().or_else(|| find(EXACT))
     }
 
+    /// The word that has this dictionary form.
+    pub fn of_lemma(&self, lemma: &str) -> Option<u32> {
+        self.keys.get(Key::new(LEMMA, lemma.as_bytes()))
+    }
+
     /// Adds two words for each token. The second is one that it is a drawn-out or unaccented spelling of, or
     /// a form of, or starts as. The first is the one that it is exactly, if there is one, and otherwise that.
     #[inline]

@@ -37,7 +37,8 @@ impl Trained {
         }
         let recipe: Recipe = sections.json("trained.recipe")?;
         let lexicon = Matcher::load(sections, "trained.lexicon", text)?;
-        let lists = Lists { negators: Negators::new(text, &recipe.negators), lexicon };
+        let signals = Matcher::load(sections, "trained.signals", text)?;
+        let lists = Lists { signals, negators: Negators::new(text, &recipe.negators), lexicon };
         let linear = Linear::load(sections, lists, head.fields.len(), labels.outputs())?;
         let texts = KeyFilter::load(sections, "trained.texts")?.ok_or(FormatError::Damaged("trained.texts"))?;
         Ok(Self { recipe, head, linear, texts, parsers: Parsers::load(sections)? })
@@ -48,6 +49,7 @@ impl Trained {
         sections.set_json("trained.head", &self.head);
         self.linear.store(sections);
         self.linear.lists.lexicon.iter().for_each(|lexicon| lexicon.store(sections, "trained.lexicon"));
+        self.linear.lists.signals.iter().for_each(|signals| signals.store(sections, "trained.signals"));
         self.parsers.store(sections);
         self.texts.store(sections, "trained.texts");
     }

@@ -28,6 +28,9 @@ pub struct Classifier {
     /// What it takes from the recipe's lexicon.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub from_lexicon: Vec<FromLexicon>,
+    /// Whether it counts emoticons and interjections by polarity, and measures the share of capitals.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub signals: bool,
     /// What a negator does to the words near it. In d-grams, either way fuses it with its head.
     pub negation: Negation,
     /// Whether punctuation and emoji are words.
@@ -102,6 +105,7 @@ impl Default for Classifier {
             lemma_dgrams: Vec::new(),
             prune: Vec::new(),
             from_lexicon: Vec::new(),
+            signals: false,
             negation: Negation::None,
             symbols: true,
             builtin: false,
@@ -136,9 +140,9 @@ impl Classifier {
             dgrams(&self.dgrams, false),
             dgrams(&self.lemma_dgrams, true),
         ];
-        let polar =
-            [FromLexicon::Words, FromLexicon::Scores].map(|kind| self.from_lexicon.contains(&kind).then_some(kind));
-        all.into_iter().filter(|terms| !terms.sizes().is_empty()).chain(polar.into_iter().flatten().map(Terms::Lexicon))
+        let polar = FromLexicon::ALL.map(|kind| self.from_lexicon.contains(&kind).then_some(Terms::Lexicon(kind)));
+        let others = polar.into_iter().flatten().chain(self.signals.then_some(Terms::Signals));
+        all.into_iter().filter(|terms| !terms.sizes().is_empty()).chain(others)
     }
 
     /// Whether it needs to know each row's entity.

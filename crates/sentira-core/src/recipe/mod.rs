@@ -1,5 +1,6 @@
 //! Recipes: everything that decides what `train` makes of some rows.
 
+mod ablation;
 mod classifier;
 
 use std::{fmt, str::FromStr, sync::Arc};
@@ -42,6 +43,9 @@ pub struct Recipe {
     /// ones of the rows' languages.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lexicon: Option<NamedLexicon>,
+    /// The lexicon's terms that weigh 1.6 times the usual.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub strong: Vec<String>,
     /// Decides the folds and the order in which rows are visited.
     pub seed: u64,
     /// One classifier, or several that are blended with weights that validation chooses.
@@ -92,6 +96,7 @@ impl Default for Recipe {
             negators: include_str!("negators.txt").split_whitespace().map(str::to_owned).collect(),
             parser: None,
             lexicon: None,
+            strong: Vec::new(),
             seed: 0,
             classifiers: Vec::new(),
         }
@@ -184,7 +189,8 @@ fn with_suggestion(message: &str) -> String {
     let is_key = message.starts_with("unknown field");
     let kind = if is_key { "key" } else { "value" };
     let is_classifier_key = toml::Table::try_from(Classifier::default()).is_ok_and(|keys| keys.contains_key(wrong))
-        || ["lemmas", "tags", "dgrams", "lemma_dgrams", "prune", "from_lexicon", "max_tokens"].contains(&wrong);
+        || ["lemmas", "tags", "dgrams", "lemma_dgrams", "prune", "from_lexicon", "signals", "max_tokens"]
+            .contains(&wrong);
     match nearest(wrong, known.iter().copied()) {
         _ if is_key && is_classifier_key => format!("the key `{wrong}` belongs under a [[classifier]] line"),
         Some(nearest) => format!("unknown {kind} `{wrong}`; did you mean `{nearest}`?"),

@@ -121,6 +121,16 @@ impl Doc {
         token.starts_line || token.kind == Kind::Symbol && matches!(self.form(token), [b'.' | b'!' | b'?', ..])
     }
 
+    /// How many of the letters of some tokens' words are capitals, and how many there are.
+    pub(crate) fn count_capitals(&self, tokens: Range<usize>) -> (usize, usize) {
+        let words = self.tokens[tokens].iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Hashtag));
+        let starts = words
+            .flat_map(|token| token.start as usize..token.end as usize)
+            .filter(|&at| self.normal.bytes[at] & 0xc0 != 0x80);
+        let letters = starts.filter(|&at| self.normal.is(at, class::LETTER));
+        letters.fold((0, 0), |(capitals, all), at| (capitals + usize::from(self.normal.is(at, class::UPPER)), all + 1))
+    }
+
     /// Whether a token starts with a capital, and is not all capitals.
     #[inline]
     pub(crate) fn is_capitalised(&self, token: &Token) -> bool {

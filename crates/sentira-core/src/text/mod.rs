@@ -41,6 +41,17 @@ impl TextTables {
         tokenizer::tokenize(self, doc);
     }
 
+    /// What the spellings of one word or phrase from a list share.
+    pub fn identity(&self, term: &str, doc: &mut Doc) -> Vec<u8> {
+        let tokens =
+            self.tokenize_term(term, doc).filter(|&index| !doc.is_hyphen(index)).map(|index| &doc.tokens[index]);
+        tokens
+            .flat_map(|token| [if token.kind == Kind::Hashtag { b"#" } else { b" " }, doc.form(token)])
+            .flatten()
+            .copied()
+            .collect()
+    }
+
     /// Tokenises a word or phrase from a list as it would be within a text, and returns its tokens.
     pub fn tokenize_term(&self, term: &str, doc: &mut Doc) -> Range<usize> {
         let term = term[..term.floor_char_boundary(LONGEST_TERM_BYTES)].trim();

@@ -6,7 +6,7 @@ use super::{matrix::Matrix, parses::Parses};
 use crate::{
     dataset::Dataset,
     features::{LanguageEvidence, Lists, Negators, Terms, Units, fingerprint, script},
-    lexicon::Matcher,
+    lexicon::{Lexicon, Matcher},
     model::{LANGUAGE_TOKENS, Model, Scorer},
     network::SUMMARY,
     recipe::Recipe,
@@ -64,7 +64,7 @@ impl<'a> Corpus<'a> {
                 }
             },
         );
-        let lists = Lists { negators: Negators::new(&base.text, &[]), lexicon: None };
+        let lists = Lists { negators: Negators::new(&base.text, &[]), lexicon: None, signals: None };
         Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), parses: None, lists, summaries }
     }
 
@@ -81,7 +81,9 @@ impl<'a> Corpus<'a> {
             }
         }
         let (tables, dataset) = (&self.base.text, self.dataset);
-        self.lists = Lists { negators: Negators::new(tables, &recipe.negators), lexicon };
+        let signals =
+            recipe.classifiers.iter().any(|own| own.signals).then(|| Matcher::new(tables, Lexicon::signals().into()));
+        self.lists = Lists { negators: Negators::new(tables, &recipe.negators), lexicon, signals };
         let blocks: Vec<_> =
             (0..dataset.fields.len()).flat_map(|field| wanted.iter().map(move |wanted| (field, wanted))).collect();
         let matrix = |(field, (terms, min_rows)): (usize, &(Terms, u32))| {

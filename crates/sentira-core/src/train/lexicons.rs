@@ -13,7 +13,7 @@ pub(super) fn matcher(corpus: &Corpus, recipe: &Recipe) -> Result<Option<Matcher
     if !recipe.needs_lexicon() {
         return Ok(None);
     }
-    let lexicon = match &recipe.lexicon {
+    let mut lexicon = match &recipe.lexicon {
         Some(NamedLexicon { read: Some(lexicon), .. }) => lexicon.clone(),
         Some(NamedLexicon { name, .. }) => {
             let built_in = name.parse().ok().and_then(|language| corpus.base.lent_lexicon(language));
@@ -25,6 +25,9 @@ pub(super) fn matcher(corpus: &Corpus, recipe: &Recipe) -> Result<Option<Matcher
             TrainError("no built-in lexicon is in the rows' language; make one with `sentira lexicon build`, and name it with --lexicon".into())
         })?,
     };
+    if !recipe.strong.is_empty() {
+        Arc::make_mut(&mut lexicon).strengthen(&corpus.base.text, recipe.strong.iter().map(String::as_str));
+    }
     Ok(Some(Matcher::new(&corpus.base.text, lexicon)))
 }
 

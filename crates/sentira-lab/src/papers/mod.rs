@@ -2,6 +2,7 @@
 
 mod bias;
 mod dgrams;
+mod elhuyar;
 mod lexicons;
 mod romip;
 
@@ -17,8 +18,13 @@ type Tables = Vec<(&'static str, String)>;
 type Published = BTreeMap<String, Vec<Vec<f64>>>;
 
 type Chapter = (&'static str, fn(&Data, &Published) -> Result<Tables>);
-const CHAPTERS: [Chapter; 4] =
-    [("6", lexicons::tables), ("7", dgrams::tables), ("8", bias::tables), ("10", romip::tables)];
+const CHAPTERS: [Chapter; 5] = [
+    ("6", lexicons::tables),
+    ("7", dgrams::tables),
+    ("8", bias::tables),
+    ("10", romip::tables),
+    ("elhuyar", elhuyar::tables),
+];
 
 pub fn write(data: &Data, path: &Path, only: Option<&str>) -> Result<()> {
     let mut page = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;

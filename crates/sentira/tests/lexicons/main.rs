@@ -1,6 +1,7 @@
 //! Lexicons and corpora, through the library.
 
 mod building;
+mod elhuyar;
 mod files;
 mod posts;
 mod projecting;

@@ -1,6 +1,6 @@
 use sentira::{
     builtin,
-    lexicon::{Dictionary, Projection, Route, merge, strengthen},
+    lexicon::{Dictionary, Projection, Route, merge},
 };
 
 use crate::{read, scores};
@@ -51,7 +51,6 @@ fn evidence_ranks_translations_and_drops_one_that_turned() {
 #[test]
 fn a_later_list_overrules_and_strong_words_weigh_more() {
     let mut merged = merge(builtin(), &[read("Guay\t-1\nodiar\t-1\nvago\t-1\nvago\t0\n"), read("guay\t1\n")]);
-    let strong = read("ODIAR\t1\nadorar\t1\n").entries;
-    assert_eq!(strengthen(builtin(), &mut merged, &strong), ["adorar"]);
+    assert_eq!(merged.strengthen(builtin().text_tables(), ["ODIAR", "adorar"]), ["adorar"]);
     assert_eq!(scores(&merged), [("guay", 1.0), ("odiar", -1.6), ("vago", -0.5)]);
 }
