@@ -196,7 +196,11 @@ fn of_recipes(
     for Finding { recipe, assessment: Assessment { report, .. }, domains: table } in
         &findings[..if *ablation { 1 } else { findings.len() }]
     {
-        blocks.push(Block::Heading(format!("The recipe {recipe}")));
+        blocks.push(Block::Heading(if *ablation {
+            "The whole recipe".to_owned()
+        } else {
+            format!("The recipe {recipe}")
+        }));
         blocks.extend(refusals(report).into_iter().chain(details(report)).chain(table.iter().flat_map(domains)));
     }
     let more = json!({ "folds": folds, "unlabelled": first.unlabelled, "recipes": findings });

@@ -115,7 +115,7 @@ pub fn details(report: &Report) -> Vec<Block> {
 pub fn by_label<'a>(reports: impl Iterator<Item = (&'a str, &'a Report)>) -> Block {
     let mut rows = Vec::new();
     for (name, Report { measures, labels, .. }) in reports {
-        let labels = || labels.iter().take(WIDEST_CONFUSION);
+        let labels = || labels.iter();
         rows.extend(
             rows.is_empty().then(|| {
                 row("", ["accuracy".to_owned()].into_iter().chain(labels().map(|own| excerpt(&own.label, 14))))

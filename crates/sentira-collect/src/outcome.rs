@@ -41,6 +41,8 @@ pub enum Notice {
     Progress(u64),
     /// This many posts of earlier runs are about to be checked for deletions and edits.
     Rechecking(u64),
+    /// The server would not say whether the post with this id is still there.
+    Unchecked(String),
     /// A request or a connection failed.
     Retrying {
         /// Why.
@@ -62,6 +64,9 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Progress(posts) => write!(f, "{posts} posts"),
+            Self::Unchecked(id) => {
+                write!(f, "the post {} could not be checked, and is kept for now", crate::error::excerpt(id))
+            }
             Self::Rechecking(posts) => write!(f, "checking {posts} earlier posts for deletions and edits"),
             Self::Retrying { cause, wait } => write!(f, "{cause}; trying again in {:.1} s", wait.as_secs_f64()),
             Self::RateLimited(wait) => write!(f, "waiting {:.1} s for the server's rate limit", wait.as_secs_f64()),

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use sentira_collect::{Ending, Notice, Options, Summary, TOKEN_VARIABLE, collect, parse_duration};
 
 use crate::{
@@ -77,6 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     bar.finish_and_clear();
     let Summary { total, added, edited, removed, malformed, ending, .. } = collected?;
     if !arguments.quiet {
+        let [added, edited, removed, malformed] = [added, edited, removed, malformed].map(HumanCount);
         let (name, total) = (arguments.output.display(), counted(total, "post"));
         note(format!(
             "{name} holds {total}: {added} new, {edited} edited, {removed} removed, {malformed} malformed and skipped"

@@ -64,6 +64,17 @@ impl Client {
 
     /// The first answer that is not a passing failure.
     pub(super) fn get(&mut self, path: &str, query: &[(String, String)], run: &mut Run) -> Step<Answer> {
+        self.ask(path, query, u32::MAX, run)
+    }
+
+    /// The same, but the server's own error is the answer once it has come `patience` times.
+    pub(super) fn ask(
+        &mut self,
+        path: &str,
+        query: &[(String, String)],
+        mut patience: u32,
+        run: &mut Run,
+    ) -> Step<Answer> {
         loop {
             if let Some(wait) = self.held_until.take().and_then(|end| end.checked_duration_since(Instant::now())) {
                 (run.notify)(Notice::RateLimited(wait));
@@ -82,7 +93,10 @@ impl Client {
                     if header(answer.headers(), "x-ratelimit-remaining") == Some("0") {
                         self.held_until = until_reset(answer.headers()).map(|wait| Instant::now() + wait);
                     }
-                    let Some(failure) = Failure::from_status(answer.status(), answer.headers()) else {
+                    patience = patience.saturating_sub(answer.status().is_server_error().into());
+                    let Some(failure) =
+                        Failure::from_status(answer.status(), answer.headers()).filter(|_| patience > 0)
+                    else {
                         self.backoff.reset();
                         return Ok(answer);
                     };

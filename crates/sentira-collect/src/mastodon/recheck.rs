@@ -11,6 +11,8 @@ use crate::run::{Run, Step};
 const CHECKED: &str = "checked";
 /// The most that Mastodon takes in one request.
 const BATCH_SIZE: usize = 20;
+/// A post that the server fails on this often is left for the next run, so that it cannot hold up the rest.
+const PATIENCE: u32 = 2;
 
 pub(super) fn recheck(client: &mut Client, run: &mut Run) -> Step {
     let checked: Option<String> = run.store.position(CHECKED);
@@ -30,11 +32,11 @@ pub(super) fn recheck(client: &mut Client, run: &mut Run) -> Step {
         let mut found = Vec::new();
         if has_batches {
             let query: Vec<_> = batch.iter().map(|id| pair("id[]", id)).collect();
-            let answer = client.get("/api/v1/statuses", &query, run)?;
+            let answer = client.ask("/api/v1/statuses", &query, PATIENCE, run)?;
             // Servers before Mastodon 4.3 take only one at a time.
             match client.read::<Vec<Raw>>(&answer) {
                 Ok(statuses) => found = statuses.into_iter().filter_map(|raw| Some((id_of(&raw)?, raw))).collect(),
-                Err(_) => has_batches = false,
+                Err(_) => has_batches = answer.status().is_server_error(),
             }
         }
         for id in batch {
@@ -50,9 +52,11 @@ pub(super) fn recheck(client: &mut Client, run: &mut Run) -> Step {
 }
 
 fn check_one(id: &str, client: &mut Client, run: &mut Run) -> Step {
-    let answer = client.get(&format!("/api/v1/statuses/{}", segment(id)), &[], run)?;
+    let answer = client.ask(&format!("/api/v1/statuses/{}", segment(id)), &[], PATIENCE, run)?;
     if is_gone(&answer) {
         run.store.remove(id, None)?;
+    } else if answer.status().is_server_error() || answer.status() == 403 {
+        (run.notify)(Notice::Unchecked(id.to_owned()));
     } else {
         status::apply(&client.read(&answer)?, run)?;
     }

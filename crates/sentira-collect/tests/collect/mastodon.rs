@@ -160,6 +160,21 @@ fn a_slow_check_leaves_time_to_collect_and_goes_on_in_the_next_run() {
 }
 
 #[test]
+fn a_post_that_cannot_be_checked_stays_and_holds_up_nothing() {
+    for code in [403, 500] {
+        let server = Mastodon::new(statuses(1..=3), move |request| {
+            (request.target.starts_with("/api/v1/statuses?") || request.target.ends_with("statuses/2"))
+                .then(|| response(code, &[], "{}"))
+        });
+        let output = Output::new();
+        output.collect(&up_to(9, &server.url)).unwrap();
+        *server.statuses.lock().unwrap() = statuses([1, 2, 4]);
+        output.collect(&up_to(9, &server.url)).unwrap();
+        assert_eq!(output.texts(), ["2", "1", "4"]);
+    }
+}
+
+#[test]
 fn an_error_page_deletes_nothing() {
     let server = Mastodon::new(statuses(1..=2), |request| (request.number > 0).then(|| response(404, &[], "<html>")));
     let output = Output::new();

@@ -26,8 +26,8 @@ impl SignalReader {
         signals.find(doc, tokens.clone(), &mut self.matches);
         self.terms.clear();
         self.terms.extend(self.matches.hits().iter().map(|hit| {
-            let is_face = doc.tokens()[hit.tokens.start].kind == Kind::Emoji
-                || doc.form(&doc.tokens()[hit.tokens.start]).starts_with(b"xd");
+            let first = &doc.tokens()[hit.tokens.start];
+            let is_face = !matches!(first.kind, Kind::Word | Kind::Han) || doc.form(first).starts_with(b"xd");
             (2 * usize::from(is_face) + usize::from(hit.score > 0.0), hit.tokens.clone())
         }));
         let (capitals, letters) = doc.count_capitals(tokens.clone());

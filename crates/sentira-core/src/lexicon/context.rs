@@ -45,8 +45,8 @@ pub enum Standing {
 #[derive(Default)]
 pub struct Matches {
     pub(super) hits: Vec<Hit>,
-    /// The first token of each word that acts on others.
-    pub(super) roles: Vec<(usize, Role)>,
+    /// The first token of each word that acts on others, and of each set phrase.
+    pub(super) roles: Vec<(usize, Option<Role>)>,
     pub(super) modified: Vec<Modified>,
     /// The runs of tokens that are not free, in order.
     standings: Vec<(Range<usize>, Standing)>,
@@ -127,7 +127,7 @@ impl Matches {
             let value = score * degree * if self.sentence.1 { MORE } else { 1.0 };
             self.hits.push(Hit { entry: node.entry as usize, tokens: tokens.clone(), score: node.score, value, role });
         }
-        self.roles.extend(role.map(|role| (tokens.start, role)));
+        self.roles.extend((node.languages != 0).then_some((tokens.start, role)));
         match role {
             None => {}
             Some(Role::Negator) => self.reach = NEGATOR_REACH,

@@ -111,12 +111,15 @@ impl<'m> Scorer<'m> {
     /// Weighs the language of a text's first few words, or of more if those leave a doubt. It leaves their units.
     #[inline]
     pub fn glance(&mut self, doc: &Doc, units: &mut Units) -> Option<LanguageEvidence> {
+        let is_told = self.language.is_some();
         let mut weigh = |count| {
             self.model.vocabulary.encode_start(&self.model.text, doc, count, units);
             self.weigh_language(doc, units)
         };
         match weigh(GLANCED_TOKENS) {
-            first if doc.tokens().len() <= GLANCED_TOKENS || first.is_some_and(|own| own.is_clear()) => first,
+            first if is_told || doc.tokens().len() <= GLANCED_TOKENS || first.is_some_and(|own| own.is_clear()) => {
+                first
+            }
             _ => weigh(LANGUAGE_TOKENS),
         }
     }

@@ -46,6 +46,7 @@ impl Recipe {
         let (core, others) = own.split_at(own.len().min(1));
         let pairs = others.iter().filter(|_| others.len() > 1).map(|&other| only(&[core[0], other]));
         let parts = (!others.is_empty()).then(|| only(core)).into_iter().chain(pairs);
-        [(name.to_owned(), baseline)].into_iter().chain(parts).chain([("all".to_owned(), self.clone())]).collect()
+        let baseline = (baseline != *self).then(|| (name.to_owned(), baseline));
+        baseline.into_iter().chain(parts).chain([("all".to_owned(), self.clone())]).collect()
     }
 }

@@ -71,6 +71,9 @@ pub fn shorten(form: &[u8], mut doubled: u32, out: &mut Vec<u8>) {
 /// Writes `form` with no accents.
 pub fn unaccent(tables: &TextTables, form: &[u8], out: &mut Vec<u8>) {
     out.clear();
+    if form.is_ascii() {
+        return out.extend_from_slice(form);
+    }
     for letter in chars(form) {
         match tables.plain_letter(letter) {
             Some([ascii, 0]) => out.push(ascii),

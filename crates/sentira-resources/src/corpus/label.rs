@@ -108,11 +108,13 @@ impl Markers {
     /// Posts are labelled by these families, and by the terms of `own`, which overrule them. Built-in
     /// markers of other families label nothing, and are taken out all the same.
     pub fn new(model: &Model, families: &[Family], own: Vec<Entry>) -> Self {
-        let built_in =
-            [Lexicon::faces(), Lexicon::of_lines(include_str!("weibo.txt"))].into_iter().flat_map(|own| own.entries);
         let tables = model.text_tables();
         let matcher = |entries| Matcher::new(tables, Arc::new(Lexicon { entries, threshold: 0.0, is_plain: true }));
-        Self { tables: tables.clone(), families: families.into(), matchers: [own, built_in.collect()].map(matcher) }
+        Self {
+            tables: tables.clone(),
+            families: families.into(),
+            matchers: [own, Lexicon::faces().entries].map(matcher),
+        }
     }
 }
 

@@ -35,6 +35,10 @@ fn the_tree_says_what_is_negated_and_stressed() {
     assert_eq!(sums("No es para mi hermana mayor una película buena."), [0.0, 1.0]);
     assert_eq!(sums("No llegó el tren y la película es buena."), [1.0, 0.0]);
     assert_eq!(sums("La casa es poco bonita y la película es triste."), [0.0, 1.0]);
+    assert_eq!(sums("No es muy buena."), [0.0, 1.0]);
+    assert_eq!(sums("Ninguna película es buena."), [0.0, 1.0]);
+    assert_eq!(sums("La casa no es buena o bonita."), [0.0, 2.0]);
+    assert_eq!(sums("No solo es buena."), [1.0, 0.0]);
     assert_eq!(sums("Ellos odian el tren."), [0.0, 1.5], "a strong word weighs 1.6");
 }
 
