@@ -54,5 +54,7 @@ reviewed() {
 
 for language in en es fr ru zh; do
   reviewed "$work/$language"-*.tsv > "$work/reviewed.tsv"
-  sentira lexicon merge "$work/reviewed.tsv" -o "crates/sentira-models/lexicons/$language.tsv"
+  sentira lexicon merge "$work/reviewed.tsv" -o "$work/$language.tsv"
 done
+# Last of all, since the program holds these files and is built again when one changes.
+cp "$work"/??.tsv crates/sentira-models/lexicons/
