@@ -24,8 +24,20 @@ pub fn recipes() -> Vec<(String, Recipe)> {
         });
     let plain: BTreeMap<String, Recipe> =
         toml::from_str(include_str!("../recipes/plain.toml")).expect("the built-in recipes are sound");
-    let elhuyar = include_str!("../recipes/elhuyar.toml").parse().expect("a built-in recipe is sound");
-    let blends = [("default", default), ("default-entity", entity), ("words", words), ("elhuyar", elhuyar)];
+    let elhuyar: Recipe = include_str!("../recipes/elhuyar.toml").parse().expect("a built-in recipe is sound");
+    let linguistic = Classifier { cost: vec![0.003, 0.01, 0.03], passes: 20, ..elhuyar.classifiers[0].clone() };
+    let with_elhuyar = Recipe {
+        description: "The default with Elhuyar's features in the blend, at the speed of parsing".to_owned(),
+        classifiers: [default.classifiers.clone(), vec![linguistic]].concat(),
+        ..default.clone()
+    };
+    let blends = [
+        ("default", default),
+        ("default-entity", entity),
+        ("default-elhuyar", with_elhuyar),
+        ("words", words),
+        ("elhuyar", elhuyar),
+    ];
     blends.into_iter().map(|(name, recipe)| (name.to_owned(), recipe)).chain(plain).collect()
 }
 

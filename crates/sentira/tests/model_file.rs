@@ -6,13 +6,14 @@ use sentira::{
 };
 
 const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
-const TRAINED: [(&[u8], &str); 6] = [
+const TRAINED: [(&[u8], &str); 7] = [
     (include_bytes!("fixtures/classes-v1.sentira"), include_str!("fixtures/classes-v1.tsv")),
     (include_bytes!("fixtures/multi-label-v1.sentira"), include_str!("fixtures/multi-label-v1.tsv")),
     (include_bytes!("fixtures/regression-v1.sentira"), include_str!("fixtures/regression-v1.tsv")),
     (include_bytes!("fixtures/dgrams-v1.sentira"), include_str!("fixtures/dgrams-v1.tsv")),
     (include_bytes!("fixtures/overlay-v1.sentira"), include_str!("fixtures/overlay-v1.tsv")),
     (include_bytes!("fixtures/judge-v1.sentira"), include_str!("fixtures/judge-v1.tsv")),
+    (include_bytes!("fixtures/elhuyar-v1.sentira"), include_str!("fixtures/elhuyar-v1.tsv")),
 ];
 
 /// If this fails, a change to the code has changed what users' saved models do. Never rewrite the
