@@ -133,7 +133,9 @@ impl<'m> Analyzer<'m> {
         if model.judge.is_none() {
             let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
             model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
-            evidence = scorer.weigh_language(fields.doc(), units);
+            // A parser is chosen by the text's own language, whatever it is taken to be in.
+            let is_wanted = scorer.language.is_none() || trees.is_some();
+            evidence = is_wanted.then(|| scorer.weigh_language(fields.doc(), units)).flatten();
         }
         if model.trained.is_some() {
             fields.set_language(language(scorer, &evidence));
