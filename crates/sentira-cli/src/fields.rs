@@ -3,6 +3,8 @@
 use sentira::{Language, Model, Prediction, Reading, Sentiment, Span, Task};
 use sentira_io::{Added, Fields, Shape, write_json_string, write_number};
 
+use crate::json::{write_list, write_member, write_offsets};
+
 /// The optional fields.
 #[derive(Clone, Copy, clap::Args)]
 pub struct Lists {
@@ -85,10 +87,7 @@ impl Writer<'_> {
         if self.columns.len() > 1 {
             write_member(out, "column", Some(self.columns[span.field].as_str()), write_json_string);
         }
-        for (key, offset) in [("start", span.chars.start), ("end", span.chars.end)] {
-            write_key(out, key);
-            out.extend_from_slice(itoa::Buffer::new().format(offset).as_bytes());
-        }
+        write_offsets(out, &span.chars);
     }
 
     fn write_prediction(&self, out: &mut Vec<u8>, prediction: &Prediction) {
@@ -105,28 +104,4 @@ impl Writer<'_> {
 
 fn write_labels(out: &mut Vec<u8>, sentiment: Sentiment) {
     write_list(out, sentiment.labels(), write_json_string);
-}
-
-fn write_list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Vec<u8>, T)) {
-    out.push(b'[');
-    for (index, item) in items.into_iter().enumerate() {
-        out.extend((index > 0).then_some(b','));
-        write(out, item);
-    }
-    out.push(b']');
-}
-
-fn write_member<T>(out: &mut Vec<u8>, key: &str, value: Option<T>, write: impl Fn(&mut Vec<u8>, T)) {
-    write_key(out, key);
-    match value {
-        Some(value) => write(out, value),
-        None => out.extend_from_slice(b"null"),
-    }
-}
-
-#[inline(always)]
-fn write_key(out: &mut Vec<u8>, key: &str) {
-    out.extend_from_slice(b",\"");
-    out.extend_from_slice(key.as_bytes());
-    out.extend_from_slice(b"\":");
 }

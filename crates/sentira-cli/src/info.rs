@@ -9,6 +9,7 @@ use anyhow::Result;
 use indicatif::HumanCount;
 use sentira::{
     Classifier, Language, Model, Recipe, Terms, Training,
+    normalize::{self, Normalizer, NormalizerCard},
     syntax::{Parser, ParserCard},
 };
 use serde_json::json;
@@ -44,21 +45,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let card = parser.card();
         return if arguments.json { print::json(card, json!({})) } else { Ok(print::result(&parser_card(card))?) };
     }
+    if let Some(normalizer) = arguments.model.as_ref().and_then(|path| Normalizer::open(path).ok()) {
+        let card = normalizer.card();
+        return if arguments.json { print::json(card, json!({})) } else { Ok(print::result(&normalizer_card(card))?) };
+    }
     let model = open_model(arguments.model.as_deref())?;
     let lent = model.languages().into_iter().filter(|_| arguments.model.is_none()).filter_map(sentira::parser);
     let parsers: Vec<_> = model.parsers().chain(lent.map(|parser| &**parser)).map(Parser::card).collect();
+    let lent = model.languages().into_iter().filter(|_| arguments.model.is_none()).filter_map(normalize::builtin);
+    let normalizers: Vec<_> = model.normalizers().chain(lent.map(|own| &**own)).map(Normalizer::card).collect();
     let built_in = if arguments.model.is_none() { sentira::recipes() } else { Vec::new() };
     if arguments.json {
         let recipe = model.recipe().map_or_else(|| json!(model.settings()), |recipe| json!(recipe));
         let names: Vec<_> = built_in.iter().map(|(name, _)| name).collect();
         return print::json(
             &json!({ "card": model.card(), "labels": model.labels(), "fields": model.fields() }),
-            json!({ "recipe": recipe, "recipes": names, "parsers": parsers }),
+            json!({ "recipe": recipe, "recipes": names, "parsers": parsers, "normalizers": normalizers }),
         );
     }
     let mut out = String::new();
     write_card(&mut out, &model)?;
     parsers.iter().try_for_each(|card| write!(out, "\n{}", parser_card(card)))?;
+    normalizers.iter().try_for_each(|card| write!(out, "\n{}", normalizer_card(card)))?;
     if !built_in.is_empty() {
         let terms = |language| {
             Some(format!("{language} ({})", counted(sentira::lexicon::builtin(language)?.entries.len(), "term")))
@@ -76,8 +84,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn parser_card(ParserCard { name, credit, words }: &ParserCard) -> String {
-    let credit = if credit.is_empty() { String::new() } else { format!("  {credit}\n") };
-    format!("Parser {name}, learnt from {} words\n{credit}", HumanCount(*words as u64))
+    credited(format!("Parser {name}, learnt from {}\n", counted(*words, "word")), credit)
+}
+
+fn normalizer_card(NormalizerCard { name, credit, words, pairs }: &NormalizerCard) -> String {
+    let (words, pairs) = (counted(*words, "word"), counted(*pairs, "pair"));
+    credited(format!("Normaliser {name}, learnt from {words} and {pairs}\n"), credit)
+}
+
+fn credited(heading: String, credit: &str) -> String {
+    if credit.is_empty() { heading } else { format!("{heading}  {credit}\n") }
 }
 
 fn write_card(out: &mut String, model: &Model) -> fmt::Result {

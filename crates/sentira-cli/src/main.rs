@@ -10,9 +10,11 @@ mod fields;
 mod figures;
 mod info;
 mod input;
+mod json;
 mod labelled;
 mod lexicon;
 mod lexicons;
+mod normalize;
 mod output;
 mod parse;
 mod parse_scores;
@@ -23,7 +25,9 @@ mod report;
 mod scoring;
 mod summary;
 mod train;
+mod train_normalizer;
 mod train_parser;
+mod word_lists;
 
 use std::{io, process::ExitCode};
 
@@ -55,6 +59,10 @@ enum Command {
     Parse(parse::Arguments),
     /// Makes a parser from a Universal Dependencies treebank
     TrainParser(train_parser::Arguments),
+    /// Mends the spelling of posts: abbreviations, repeated letters, accents, slips and shouting
+    Normalize(normalize::Arguments),
+    /// Makes a normaliser from clean text
+    TrainNormalizer(train_normalizer::Arguments),
     /// Shows a model's card and strongest features, or a recipe
     Info(info::Arguments),
 }
@@ -71,6 +79,8 @@ fn main() -> ExitCode {
         Command::Lexicon(command) => lexicon::run(&command),
         Command::Parse(arguments) => parse::run(&arguments),
         Command::TrainParser(arguments) => train_parser::run(&arguments),
+        Command::Normalize(arguments) => normalize::run(&arguments),
+        Command::TrainNormalizer(arguments) => train_normalizer::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
     };
     match result {

@@ -32,6 +32,12 @@ pub struct Changes {
     /// More words that negate, for a language that is not built in
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     negators: Vec<String>,
+    /// Mend the spelling of English and Spanish texts first, in training and in the model
+    #[arg(long)]
+    normalize: bool,
+    /// The same for every text with this normaliser: a file, or a built-in one's language
+    #[arg(long, value_name = "FILE|ISO")]
+    normalizer: Option<String>,
     /// For d-grams, lemmas and tags: a parser's file, or a built-in one's language [default: the rows' languages]
     #[arg(long, value_name = "FILE|ISO")]
     parser: Option<String>,
@@ -56,6 +62,8 @@ impl Changes {
         recipe.classes = self.classes.or(recipe.classes);
         recipe.balance = self.balance.unwrap_or(recipe.balance);
         recipe.seed = self.seed.map_or(recipe.seed, u64::from);
+        recipe.normalize |= self.normalize;
+        recipe.normalizer = self.normalizer.clone().or(recipe.normalizer);
         recipe.parser = self.parser.clone().or(recipe.parser);
         recipe.negators.extend_from_slice(&self.negators);
         if !self.order.is_empty() {
@@ -102,7 +110,8 @@ pub fn find(name: &str) -> Result<Recipe> {
         let mut recipe: Recipe =
             sentira_io::decode(&bytes).context("it is not UTF-8 text; save it as UTF-8")?.parse()?;
         // The files that it names are looked for beside it first.
-        for file in recipe.parser.iter_mut().chain(recipe.lexicon.as_mut().map(|own| &mut own.name)) {
+        let lexicon = recipe.lexicon.as_mut().map(|own| &mut own.name);
+        for file in recipe.parser.iter_mut().chain(&mut recipe.normalizer).chain(lexicon) {
             let beside = Some(Path::new(name).with_file_name(&*file)).filter(|path| path.is_file());
             *file = beside.map_or(file.clone(), |path| path.display().to_string());
         }

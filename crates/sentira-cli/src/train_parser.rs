@@ -1,12 +1,11 @@
 //! `sentira train-parser`.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::Instant,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::DecimalBytes;
 use sentira::syntax::{ParserCard, ParserOptions};
 use sentira_io::{Format, Output, ReadOptions, Table};
@@ -17,6 +16,7 @@ use crate::{
     parse_scores,
     parsed::treebank,
     print::{counted, note},
+    word_lists,
 };
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let dev = arguments.dev.as_deref().map(read).transpose()?;
     arguments.also.iter().try_for_each(|other| check_differs(Some(path), Some(other), "--also"))?;
     let others = arguments.also.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?.concat();
-    let word_list = arguments.word_list.as_deref().map(read_words).transpose()?.unwrap_or_default();
+    let word_list = arguments.word_list.as_deref().map(word_lists::words).transpose()?.unwrap_or_default();
 
     let table = input.open_as(Format::Conllu)?;
     let output = guarded(|| Output::create_file(path, Some(&table)))?;
@@ -92,14 +92,4 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         note(format!("wrote {} ({size}) from {words} in {:.0} s", path.display(), started.elapsed().as_secs_f64()));
     }
     dev.map_or(Ok(()), |dev| parse_scores::print(&parser, &dev, arguments.json))
-}
-
-/// The first word of each line, so that a list may have counts too.
-fn read_words(path: &Path) -> Result<Vec<String>> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let text =
-        sentira_io::decode(&bytes).with_context(|| format!("{} is not UTF-8; save it as UTF-8", path.display()))?;
-    let words =
-        text.split(['\r', '\n']).filter_map(|line| line.split([',', ';', '\t', ' ']).find(|part| !part.is_empty()));
-    Ok(words.map(str::to_owned).collect())
 }

@@ -2,7 +2,7 @@
 //!
 //! This crate holds no resources; the `sentira` crate adds the built-in model, and is the one
 //! that most programs want. Each module imports only those before it in this order: [`storage`],
-//! [`text`], [`syntax`], [`lexicon`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
+//! [`text`], [`normalize`], [`syntax`], [`lexicon`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
 //! [`dataset`], [`evaluate`], [`train`], [`experiment`].
 
 #[cfg(target_endian = "big")]
@@ -18,6 +18,7 @@ pub mod lexicon;
 mod linear;
 pub mod model;
 pub mod network;
+pub mod normalize;
 pub mod recipe;
 pub mod storage;
 pub mod syntax;

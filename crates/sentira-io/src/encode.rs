@@ -230,7 +230,7 @@ impl Fields<'_> {
         self.out.extend((self.style == Style::Tagged).then_some(kind as u8));
     }
 
-    /// For CoNLL-U: the row's number in the whole table, and where to write its lines.
+    /// For CoNLL-U and plain text: the row's number in the whole table, and where to write its lines.
     pub fn lines(&mut self) -> (u64, &mut Vec<u8>) {
         (self.number, self.out)
     }

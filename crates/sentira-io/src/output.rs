@@ -41,18 +41,27 @@ impl Output {
     /// Prepares to write `table` to a path, or with `None` to standard output. The format is the
     /// one given, or the extension's, or the table's own; lines of text become JSON Lines.
     pub fn create(path: Option<&Path>, format: Option<Format>, table: &Table) -> Result<Self, Error> {
-        let named = match (format, path) {
-            (None, Some(path)) => Format::of_path(path, Some("--output-format"))?,
-            (format, _) => format,
-        };
         let usual = if table.is_conllu() { Format::JsonLines } else { table.usual_output };
-        match named.unwrap_or(usual) {
+        match named_format(path, format)?.unwrap_or(usual) {
             Format::Conllu => Err(Error::file(&output_name(path), NO_CONLLU)),
             format => Self::open(path, format, Some(table)),
         }
     }
 
-    /// Prepares to write the lines that an annotator gives [`Fields::lines`](crate::Fields::lines).
+    /// The same, but plain text is the annotator's own [lines](crate::Fields::lines), and is what lines of text stay.
+    pub fn create_or_lines(path: Option<&Path>, format: Option<Format>, table: &Table) -> Result<Self, Error> {
+        match named_format(path, format)?.unwrap_or(table.layout.format) {
+            Format::Text => Self::open(path, Format::Conllu, Some(table)),
+            _ => Self::create(path, format, table),
+        }
+    }
+
+    /// Whether it takes an annotator's lines, and no fields.
+    pub fn takes_lines(&self) -> bool {
+        self.format == Format::Conllu
+    }
+
+    /// Prepares to write CoNLL-U, as the annotator's lines.
     pub fn create_conllu(path: Option<&Path>, table: &Table) -> Result<Self, Error> {
         match path.and_then(|path| Format::of_path(path, None).ok()?) {
             None | Some(Format::Conllu | Format::Text) => Self::open(path, Format::Conllu, Some(table)),
@@ -170,6 +179,10 @@ impl Write for Pieces<'_> {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+fn named_format(path: Option<&Path>, format: Option<Format>) -> Result<Option<Format>, Error> {
+    path.filter(|_| format.is_none()).map_or(Ok(format), |path| Format::of_path(path, Some("--output-format")))
 }
 
 fn check_is_not_input(path: Option<&Path>, table: &Table) -> Result<(), Error> {

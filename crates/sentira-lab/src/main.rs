@@ -3,6 +3,7 @@
 mod bench;
 mod data;
 mod forge;
+mod normalizers;
 mod papers;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use sentira_core::model::Model;
 use crate::data::{Data, Split};
 
 const BUILT_IN: &str = "crates/sentira-models/models/multilingual.sentira";
+const LISTS: &str = "build/normalizers";
 
 /// Builds Sentira's built-in model and measures it. Run it from the repository's root.
 #[derive(Parser)]
@@ -115,6 +117,23 @@ enum Command {
         #[command(flatten)]
         speed: bench::Speed,
     },
+    /// Builds the normalisers (the last step of training/normalizers.sh).
+    Normalizers {
+        #[command(flatten)]
+        data: Data,
+    },
+    /// Prints the figures of docs/normalizing.md. Run training/normalizers.sh first.
+    NormalizerAccuracy {
+        #[command(flatten)]
+        data: Data,
+    },
+    /// Prints the figures of docs/speed.md for the normalisers and the recipe `elhuyar`.
+    NormalizerSpeed {
+        #[command(flatten)]
+        data: Data,
+        #[command(flatten)]
+        speed: bench::Speed,
+    },
     /// Scores a file's lines with vader-sentimental, for `speed` to time.
     #[command(hide = true)]
     Vader { file: PathBuf },
@@ -135,6 +154,9 @@ fn main() -> Result<()> {
         Command::ParserSpeed { data, speed } => bench::parser_speed(&speed, &data),
         Command::LexiconAccuracy { data } => bench::lexicon_accuracy(&data),
         Command::LexiconSpeed { data, speed } => bench::lexicon_speed(&speed, &data),
+        Command::Normalizers { data } => normalizers::build(&data, LISTS.as_ref()),
+        Command::NormalizerAccuracy { data } => bench::normalizer_accuracy(&data, LISTS.as_ref()),
+        Command::NormalizerSpeed { data, speed } => bench::normalizer_speed(&speed, &data),
         Command::Vader { file } => bench::vader(&file),
     }
 }

@@ -33,6 +33,14 @@ pub static PARSERS: &[(&str, &[u8])] = &[
     ("zh", embedded!("zh.parser")),
 ];
 
+/// Each normaliser whose feature is on, with its language.
+pub static NORMALIZERS: &[(&str, &[u8])] = &[
+    #[cfg(feature = "normalizer-en")]
+    ("en", embedded!("en.normalizer")),
+    #[cfg(feature = "normalizer-es")]
+    ("es", embedded!("es.normalizer")),
+];
+
 /// Each lexicon as TSV, with its language, if their feature is on.
 pub static LEXICONS: &[(&str, &str)] = &[
     #[cfg(feature = "lexicons")]

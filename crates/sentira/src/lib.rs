@@ -75,6 +75,7 @@
 //! ```
 //!
 //! [`lexicon`] corrects a model with your own terms, and with [`corpus`] and [`counts`] makes one from raw posts.
+//! [`normalize`] mends their spelling.
 //!
 //! # Syntax
 //!
@@ -110,7 +111,9 @@
 //! assert_eq!(scores, texts.map(|text| sentira::analyze(text).score()));
 //! ```
 
+mod embedded;
 pub mod lexicon;
+pub mod normalize;
 mod parsers;
 mod recipes;
 
@@ -142,6 +145,7 @@ pub fn builtin() -> &'static Model {
         let model = Model::from_static(sentira_models::MULTILINGUAL).expect("the built-in model is sound");
         model.lending(sentira_core::model::Lender {
             parser: |language| parser(language).cloned(),
+            normalizer: |language| normalize::builtin(language).cloned(),
             lexicon: |language| lexicon::builtin(language).cloned(),
         })
     });

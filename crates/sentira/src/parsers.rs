@@ -1,20 +1,18 @@
 //! The built-in parsers, and making others.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::Arc;
 
 use sentira_core::{
     features::Language,
     syntax::{Parser, ParserOptions, Sentence, TreebankError},
 };
-use sentira_models::PARSERS;
+
+use crate::embedded::Embedded;
 
 /// The built-in parser of a language. It is part of the program, and is checked on first use.
 pub fn parser(language: Language) -> Option<&'static Arc<Parser>> {
-    static OPENED: LazyLock<Vec<OnceLock<Arc<Parser>>>> = LazyLock::new(|| vec![OnceLock::new(); PARSERS.len()]);
-    let index = PARSERS.iter().position(|&(own, _)| own == language.as_str())?;
-    Some(
-        OPENED[index].get_or_init(|| Parser::from_static(PARSERS[index].1).expect("a built-in parser is sound").into()),
-    )
+    static ALL: Embedded<Parser> = Embedded::new(sentira_models::PARSERS);
+    ALL.get(language, Parser::from_static)
 }
 
 /// Learns a parser from a treebank. `after_epoch` gets each pass's number and mean loss.

@@ -28,6 +28,7 @@ pub fn recipes() -> Vec<(String, Recipe)> {
     let linguistic = Classifier { cost: vec![0.003, 0.01, 0.03], passes: 20, ..elhuyar.classifiers[0].clone() };
     let with_elhuyar = Recipe {
         description: "The default with Elhuyar's features in the blend, at the speed of parsing".to_owned(),
+        normalize: true,
         classifiers: [default.classifiers.clone(), vec![linguistic]].concat(),
         ..default.clone()
     };

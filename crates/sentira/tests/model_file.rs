@@ -2,11 +2,12 @@
 
 use sentira::{
     Analyzer, FormatError, Model,
+    normalize::{Normalizer, Normalizing},
     syntax::{Parser, Parsing},
 };
 
 const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
-const TRAINED: [(&[u8], &str); 7] = [
+const TRAINED: [(&[u8], &str); 8] = [
     (include_bytes!("fixtures/classes-v1.sentira"), include_str!("fixtures/classes-v1.tsv")),
     (include_bytes!("fixtures/multi-label-v1.sentira"), include_str!("fixtures/multi-label-v1.tsv")),
     (include_bytes!("fixtures/regression-v1.sentira"), include_str!("fixtures/regression-v1.tsv")),
@@ -14,6 +15,7 @@ const TRAINED: [(&[u8], &str); 7] = [
     (include_bytes!("fixtures/overlay-v1.sentira"), include_str!("fixtures/overlay-v1.tsv")),
     (include_bytes!("fixtures/judge-v1.sentira"), include_str!("fixtures/judge-v1.tsv")),
     (include_bytes!("fixtures/elhuyar-v1.sentira"), include_str!("fixtures/elhuyar-v1.tsv")),
+    (include_bytes!("fixtures/normalizer-v1.sentira"), include_str!("fixtures/normalizer-v1.tsv")),
 ];
 
 /// If this fails, a change to the code has changed what users' saved models do. Never rewrite the
@@ -64,6 +66,16 @@ fn a_version_1_parser_parses_as_it_did() {
     let mut parsing = Parsing::new(&parser);
     let sentences = texts.lines().skip(1).flat_map(|line| parsing.parse(line.split('\t').next().unwrap()));
     assert_eq!(sentences.map(|own| own.to_string()).collect::<String>(), include_str!("fixtures/parser-v1.conllu"));
+}
+
+#[test]
+fn a_version_1_normalizer_rewrites_as_it_did() {
+    let (model, texts) = TRAINED[7];
+    let bytes = Model::read(model).unwrap().normalizers().next().unwrap().to_bytes();
+    let normalizer = Normalizer::read(&bytes[..]).unwrap();
+    let mut normalizing = Normalizing::new(&normalizer);
+    let normal = texts.lines().skip(1).map(|line| normalizing.normalize(line.split('\t').next().unwrap()));
+    assert_eq!(Vec::from_iter(normal), Vec::from_iter(include_str!("fixtures/normalizer-v1.txt").lines()));
 }
 
 #[test]

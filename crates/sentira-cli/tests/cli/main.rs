@@ -7,6 +7,7 @@ mod commands;
 mod corpora;
 mod formats;
 mod lexicons;
+mod normalizing;
 mod parsing;
 mod report;
 mod saved_files;

@@ -109,14 +109,16 @@ impl Labels {
     }
 }
 
-/// Sorts names that are all polarities, each a different one.
+/// Sorts names that are all polarities, each a different one. Beside those, TASS's "none" is in the middle too.
 fn places_by_name(names: &mut [String]) -> Option<Vec<f64>> {
-    let mut polarities: Vec<_> = names.iter().map(|name| spelling::polarity(name)).collect::<Option<_>>()?;
-    polarities.sort();
-    polarities.windows(2).all(|pair| pair[0] < pair[1]).then(|| {
-        names.sort_by_key(|name| spelling::polarity(name));
-        let strongest = polarities.iter().fold(1, |strongest, polarity| polarity.abs().max(strongest));
-        polarities.iter().map(|&polarity| f64::from(polarity) / f64::from(strongest)).collect()
+    let is_none = |name: &String| name.eq_ignore_ascii_case("none");
+    let rank = |name: &String| if is_none(name) { Some((0, true)) } else { Some((spelling::polarity(name)?, false)) };
+    let mut ranks: Vec<_> = names.iter().map(rank).collect::<Option<_>>()?;
+    ranks.sort();
+    ranks.windows(2).all(|pair| pair[0] < pair[1]).then(|| {
+        names.sort_by_key(rank);
+        let strongest = ranks.iter().fold(1, |strongest, own| own.0.abs().max(strongest));
+        ranks.iter().map(|own| f64::from(own.0) / f64::from(strongest)).collect()
     })
 }
 

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     features::{Language, TreeReader, Units, fingerprint},
     lexicon::Hit,
+    normalize::{Stage, revise},
     storage::Key,
     syntax::Sentence,
     text::{Doc, Fields, Trees},
@@ -30,6 +31,8 @@ pub struct Analyzer<'m> {
     pub(super) scorer: Scorer<'m>,
     pub(super) fields: Fields,
     pub(super) units: Units,
+    /// Present if the model normalises.
+    stage: Option<Stage<'m>>,
     /// Present if the model needs a parse.
     trees: Option<TreeReader<'m>>,
     /// The terms that the model's overlay replaced in the last text.
@@ -50,7 +53,8 @@ impl<'m> Analyzer<'m> {
         let trees =
             model.trained.as_ref().filter(|own| own.recipe.needs_parse()).map(|own| TreeReader::new(&own.parsers));
         let (fields, units, replaced) = Default::default();
-        Self { scorer: Scorer::new(model), fields, units, trees, replaced }
+        let stage = model.trained.as_ref().and_then(|own| Stage::new(&own.normalizers));
+        Self { scorer: Scorer::new(model), fields, units, stage, trees, replaced }
     }
 
     /// Takes every text to be in `language`, so that none is refused. A trained model or a lexicon takes any.
@@ -70,7 +74,7 @@ impl<'m> Analyzer<'m> {
 
     /// That of the last text, whose fields these are, as it was typed.
     pub(crate) fn fingerprint(&mut self, texts: &[&str]) -> Key {
-        if !self.replaced.is_empty() {
+        if !self.replaced.is_empty() || self.stage.is_some() {
             self.fields.read(&self.scorer.model.text, texts, 1);
         }
         fingerprint(self.doc())
@@ -113,10 +117,15 @@ impl<'m> Analyzer<'m> {
 
     #[inline]
     fn read_texts<'t>(&mut self, texts: Texts<'t>, syntax: Syntax) -> Reading<'_, 'm, 't> {
-        let Self { scorer, fields, units, trees, replaced } = self;
+        let Self { scorer, fields, units, stage, trees, replaced } = self;
         let model = scorer.model;
         let mut fits = fields.read(&model.text, &texts, model.fields().len().max(1));
         let (is_placeholder, mut evidence) = (fields.doc().is_placeholder(), None);
+        // A parse that comes with a text is of its words as they are.
+        if let Some(stage) = stage.as_mut().filter(|_| trees.is_none() || !matches!(syntax, Syntax::Given(Some(_)))) {
+            let changes = stage.changes(fields.whole(&texts), scorer.language_of(fields.doc(), units));
+            revise(fields, &model.text, &texts, changes);
+        }
         let language = |scorer: &Scorer, evidence: &Option<_>| {
             scorer.language.or_else(|| model.builtin_language(evidence.as_ref()))
         };

@@ -29,6 +29,7 @@ use crate::{
     labels::Labels,
     lexicon::{Lexicon, Matcher},
     network::Network,
+    normalize::Normalizer,
     recipe::Recipe,
     storage::{FormatError, KeyFilter, OpenError, Sections, open},
     syntax::Parser,
@@ -59,11 +60,13 @@ pub struct Model {
 pub struct Lender {
     /// A parser.
     pub parser: fn(Language) -> Option<Arc<Parser>>,
+    /// A normaliser.
+    pub normalizer: fn(Language) -> Option<Arc<Normalizer>>,
     /// A lexicon.
     pub lexicon: fn(Language) -> Option<Arc<Lexicon>>,
 }
 
-const LENDS_NOTHING: Lender = Lender { parser: |_| None, lexicon: |_| None };
+const LENDS_NOTHING: Lender = Lender { parser: |_| None, normalizer: |_| None, lexicon: |_| None };
 
 impl Model {
     /// Puts together a network and the parts that were made for its vocabulary.
@@ -97,7 +100,7 @@ impl Model {
         Self { network_texts: Some(texts), ..self }
     }
 
-    /// Gives it the parsers and lexicons that a recipe may need, when it is trained from. They are not saved with it.
+    /// Gives it the parsers, normalisers and lexicons that a recipe may need, when it is trained from. They are not saved with it.
     pub fn lending(self, lender: Lender) -> Self {
         Self { lender, ..self }
     }
@@ -105,6 +108,15 @@ impl Model {
     /// The parser that it lends for a language.
     pub fn parser(&self, language: Language) -> Option<Arc<Parser>> {
         (self.lender.parser)(language)
+    }
+
+    pub(crate) fn lent_normalizer(&self, language: Language) -> Option<Arc<Normalizer>> {
+        (self.lender.normalizer)(language)
+    }
+
+    /// The normalisers inside a trained model.
+    pub fn normalizers(&self) -> impl Iterator<Item = &Normalizer> {
+        self.trained.iter().flat_map(|trained| &trained.normalizers.0).map(|(_, own)| &**own)
     }
 
     pub(crate) fn lent_lexicon(&self, language: Language) -> Option<Arc<Lexicon>> {
@@ -135,6 +147,9 @@ impl Model {
     fn load(sections: &Sections) -> Result<Self, FormatError> {
         if sections.has("parser") {
             return Err(FormatError::Parser);
+        }
+        if sections.has("normalizer") {
+            return Err(FormatError::Normalizer);
         }
         let (text, languages) = (TextTables::load(sections)?, LanguageScorer::load(sections)?);
         let labels = if sections.has("labels") { sections.json("labels")? } else { Labels::polarities() };

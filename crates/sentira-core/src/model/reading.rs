@@ -126,7 +126,11 @@ impl Shares<'_, '_> {
             let nowhere = Span { field: 0, text: "", bytes: 0..0, chars: 0..0 };
             let span = if tokens.is_empty() { nowhere } else { self.spans.next(tokens) };
             let entry = hit.zip(self.model.lexicon()).map(|(hit, lexicon)| lexicon.entries[hit.entry].term.clone());
-            self.evidence.push(Evidence { span, contribution: steps / STEPS, entry });
+            // A normaliser may have made several words of one.
+            match self.evidence.last_mut().filter(|last| last.span == span && !span.bytes.is_empty()) {
+                Some(last) => last.contribution = (in_steps(last.contribution) + steps) / STEPS,
+                None => self.evidence.push(Evidence { span, contribution: steps / STEPS, entry }),
+            }
         }
     }
 }
@@ -201,7 +205,7 @@ impl<'f, 't> Spans<'f, 't> {
         let whole = self.texts[field];
         let text = &whole[bytes.clone()];
         let start = self.char + whole[self.byte..bytes.start].chars().count();
-        (self.byte, self.char) = (bytes.end, start + text.chars().count());
-        Span { field, text, bytes, chars: start..self.char }
+        (self.byte, self.char) = (bytes.start, start);
+        Span { field, text, bytes, chars: start..start + text.chars().count() }
     }
 }

@@ -124,6 +124,11 @@ impl<'m> Scorer<'m> {
         }
     }
 
+    /// A text's language, if it is given or is a built-in one.
+    pub fn language_of(&mut self, doc: &Doc, units: &mut Units) -> Option<Language> {
+        self.language.or_else(|| self.model.builtin_language(self.glance(doc, units).as_ref()))
+    }
+
     #[inline]
     fn by_votes(&mut self, network: &Network, units: &[Unit], language: Option<Language>) -> Decision {
         let settings = &self.model.settings;

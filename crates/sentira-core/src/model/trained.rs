@@ -5,6 +5,7 @@ use crate::{
     labels::Labels,
     lexicon::Matcher,
     linear::{Decoder, Linear},
+    normalize::Normalizers,
     recipe::Recipe,
     storage::{FormatError, KeyFilter, Sections},
     text::TextTables,
@@ -18,6 +19,7 @@ pub(crate) struct Trained {
     pub linear: Linear,
     /// The fingerprints of those rows.
     pub texts: KeyFilter,
+    pub normalizers: Normalizers,
     pub parsers: Parsers,
 }
 
@@ -41,7 +43,14 @@ impl Trained {
         let lists = Lists { signals, negators: Negators::new(text, &recipe.negators), lexicon };
         let linear = Linear::load(sections, lists, head.fields.len(), labels.outputs())?;
         let texts = KeyFilter::load(sections, "trained.texts")?.ok_or(FormatError::Damaged("trained.texts"))?;
-        Ok(Self { recipe, head, linear, texts, parsers: Parsers::load(sections)? })
+        Ok(Self {
+            recipe,
+            head,
+            linear,
+            texts,
+            normalizers: Normalizers::load(sections)?,
+            parsers: Parsers::load(sections)?,
+        })
     }
 
     pub fn store(&self, sections: &mut Sections) {
@@ -50,6 +59,7 @@ impl Trained {
         self.linear.store(sections);
         self.linear.lists.lexicon.iter().for_each(|lexicon| lexicon.store(sections, "trained.lexicon"));
         self.linear.lists.signals.iter().for_each(|signals| signals.store(sections, "trained.signals"));
+        self.normalizers.store(sections);
         self.parsers.store(sections);
         self.texts.store(sections, "trained.texts");
     }

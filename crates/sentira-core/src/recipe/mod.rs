@@ -35,6 +35,12 @@ pub struct Recipe {
     pub language: Option<Language>,
     /// The words that negate. The default covers the five built-in languages.
     pub negators: Vec<String>,
+    /// Whether texts are normalised first, by the built-in normalisers of the rows' languages.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub normalize: bool,
+    /// In place of those: a normaliser's file, or a built-in one's language.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normalizer: Option<String>,
     /// For features that need a parse: a parser's file, or a built-in one's language. By default, the
     /// built-in ones of the rows' languages.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,6 +100,8 @@ impl Default for Recipe {
             balance: Balance::None,
             language: None,
             negators: include_str!("negators.txt").split_whitespace().map(str::to_owned).collect(),
+            normalize: false,
+            normalizer: None,
             parser: None,
             lexicon: None,
             strong: Vec::new(),

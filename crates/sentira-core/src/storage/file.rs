@@ -31,8 +31,14 @@ pub enum FormatError {
     /// It is some other kind of file.
     #[error("it is not a Sentira model; check the path")]
     Foreign,
-    /// It is a model of sentiment, where a parser is wanted.
-    #[error("it is a model of sentiment, and no parser; name a file that `sentira train-parser` made")]
+    /// It is another kind of model, where a normaliser is wanted.
+    #[error("it is no normaliser; name a file that `sentira train-normalizer` made")]
+    NoNormalizer,
+    /// It is a normaliser, where a model of sentiment is wanted.
+    #[error("it is a normaliser, and no model of sentiment; give it to --normalizer")]
+    Normalizer,
+    /// It is another kind of model, where a parser is wanted.
+    #[error("it is no parser; name a file that `sentira train-parser` made")]
     NoParser,
     /// It is a parser, where a model of sentiment is wanted.
     #[error("it is a parser, and no model of sentiment; give it to --parser")]

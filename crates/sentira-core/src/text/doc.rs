@@ -52,6 +52,8 @@ pub struct Doc {
     pub(super) normal: Normal,
     pub(super) tokens: Vec<Token>,
     pub(super) rewritten: Vec<u8>,
+    /// Where its links are in the normal form.
+    pub(super) links: Vec<Range<u32>>,
     /// Empty until it is parsed.
     pub(crate) trees: Trees,
     pub(super) language: Option<Language>,
@@ -131,6 +133,18 @@ impl Doc {
         letters.fold((0, 0), |(capitals, all), at| (capitals + usize::from(self.normal.is(at, class::UPPER)), all + 1))
     }
 
+    /// Takes the words in these bytes of its text to be in capitals.
+    pub(super) fn shout(&mut self, bytes: Range<usize>) {
+        let before = |offset| self.tokens.partition_point(|token| self.normal.original_offset(token.start) < offset);
+        let tokens = before(bytes.start)..before(bytes.end);
+        for token in &mut self.tokens[tokens] {
+            token.shouted = token.end - token.start > 2;
+            self.normal.classes[token.start as usize..token.end as usize]
+                .iter_mut()
+                .for_each(|own| *own |= class::UPPER);
+        }
+    }
+
     /// Whether a token starts with a capital, and is not all capitals.
     #[inline]
     pub(crate) fn is_capitalised(&self, token: &Token) -> bool {
@@ -157,9 +171,24 @@ impl Doc {
         }
     }
 
+    /// Whether a run of tokens runs straight into a handle or an address, as "amig" does in "amig@s".
+    #[inline]
+    pub(crate) fn touches_markup(&self, tokens: Range<usize>) -> bool {
+        self.normal.bytes[self.tokens[tokens.end - 1].end as usize] == b'@'
+    }
+
     /// The bytes of `text`, which this was made from, that a non-empty run of tokens covers.
     pub fn span(&self, text: &str, tokens: Range<usize>) -> Range<usize> {
+        self.original(text, self.tokens[tokens.start].start..self.tokens[tokens.end - 1].end)
+    }
+
+    /// The same for each of its links.
+    pub(crate) fn links(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        self.links.iter().map(|link| self.original(text, link.clone()))
+    }
+
+    fn original(&self, text: &str, span: Range<u32>) -> Range<usize> {
         let original = |offset| text.floor_char_boundary(self.normal.original_offset(offset));
-        original(self.tokens[tokens.start].start)..original(self.tokens[tokens.end - 1].end)
+        original(span.start)..original(span.end)
     }
 }

@@ -12,6 +12,9 @@ pub struct Fields {
     /// Where each field starts in `joined`.
     offsets: Vec<usize>,
     tokens: Vec<Range<usize>>,
+    /// If it was revised: the new text, and where each change is in that and in the typed one.
+    revised: String,
+    moves: Vec<[Range<usize>; 2]>,
 }
 
 impl Fields {
@@ -20,6 +23,7 @@ impl Fields {
     #[inline]
     pub fn read(&mut self, tables: &TextTables, texts: &[impl AsRef<str>], count: usize) -> bool {
         self.offsets.clear();
+        self.moves.clear();
         let mut len = 0;
         for text in texts {
             self.offsets.push(len);
@@ -36,16 +40,59 @@ impl Fields {
                 tables.tokenize(&self.joined, &mut self.doc);
             }
         }
+        self.divide(count);
+        fits
+    }
+
+    /// Tokenises the fields that were just read again, with some bytes of their [whole](Self::whole) text
+    /// replaced. Spans stay those of what was typed, and what was shouted still counts as that.
+    pub(crate) fn revise<'a>(
+        &mut self,
+        tables: &TextTables,
+        texts: &[&str],
+        changes: impl Iterator<Item = (Range<usize>, &'a str)>,
+    ) {
+        let (mut revised, mut moves) = (std::mem::take(&mut self.revised), std::mem::take(&mut self.moves));
+        let (typed, mut done, mut shouted) = (self.whole(texts), 0, Vec::new());
+        revised.clear();
+        for (bytes, replacement) in changes {
+            revised.extend([&typed[done..bytes.start], replacement]);
+            let (new, old) = (revised.len() - replacement.len()..revised.len(), &typed[bytes.clone()]);
+            shouted
+                .extend((old.contains(char::is_uppercase) && !old.contains(char::is_lowercase)).then(|| new.clone()));
+            done = bytes.end;
+            moves.push([new, bytes]);
+        }
+        revised.push_str(&typed[done..]);
+        if !moves.is_empty() && revised.len() <= MAX_TEXT_BYTES {
+            tables.tokenize(&revised, &mut self.doc);
+            shouted.into_iter().for_each(|bytes| self.doc.shout(bytes));
+            self.moves = moves;
+            self.divide(self.tokens.len());
+        }
+        self.revised = revised;
+    }
+
+    /// The typed bytes that some of the revised text stands for.
+    fn typed(&self, Range { start, end }: Range<usize>) -> Range<usize> {
+        let last = |offset: usize| self.moves[..self.moves.partition_point(|own| own[0].start < offset)].last();
+        let shifted = |offset: usize, [new, old]: &[Range<usize>; 2]| old.end + offset.saturating_sub(new.end);
+        let start =
+            last(start + 1).map_or(start, |own| if start < own[0].end { own[1].start } else { shifted(start, own) });
+        start..last(end).map_or(end, |own| shifted(end, own))
+    }
+
+    #[inline]
+    fn divide(&mut self, count: usize) {
         self.tokens.clear();
         let (tokens, mut start) = (self.doc.tokens(), 0);
         for next in 1..=count {
-            let is_before =
-                |offset: usize| tokens.partition_point(|token| self.doc.normal.original_offset(token.start) < offset);
+            let typed = |token: &Token| self.typed(self.doc.normal.original_offset(token.start)..0).start;
+            let is_before = |offset: usize| tokens.partition_point(|token| typed(token) < offset);
             let end = self.offsets.get(next).filter(|_| next < count).map_or(tokens.len(), |&offset| is_before(offset));
             self.tokens.push(start..end);
             start = end;
         }
-        fits
     }
 
     /// All the tokens.
@@ -57,6 +104,7 @@ impl Fields {
     /// The text that the tokens are of, given the fields that were read.
     pub(crate) fn whole<'a>(&'a self, texts: &[&'a str]) -> &'a str {
         match texts {
+            _ if !self.moves.is_empty() => &self.revised,
             [text] if text.len() <= MAX_TEXT_BYTES => text,
             _ => &self.joined,
         }
@@ -102,7 +150,7 @@ impl Fields {
 
     /// Which of `texts` a non-empty run of tokens starts in, and the bytes of it that they cover.
     pub fn span(&self, texts: &[&str], tokens: Range<usize>) -> (usize, Range<usize>) {
-        let bytes = self.doc.span(self.whole(texts), tokens);
+        let bytes = self.typed(self.doc.span(self.whole(texts), tokens));
         let index = self.offsets.partition_point(|&offset| offset <= bytes.start) - 1;
         (index, bytes.start - self.offsets[index]..texts[index].len().min(bytes.end - self.offsets[index]))
     }

@@ -15,6 +15,7 @@ const USUAL_HAN_HANDLE: usize = 21;
 pub(super) struct Markup {
     pub span: Range<usize>,
     pub breaks_line: bool,
+    pub is_link: bool,
 }
 
 /// The markup that the symbol at `at` belongs to. It may start earlier, but not before `floor`.
@@ -30,7 +31,9 @@ pub(super) fn find(tables: &TextTables, text: &Normal, at: usize, floor: usize) 
     };
     let Range { start, end } = span?;
     let bracketed = usize::from(start > floor && text.bytes[start - 1] == b'<' && text.bytes[end] == b'>');
-    Some(Markup { span: start - bracketed..end + bracketed, breaks_line: false })
+    // The dot of "first.me@example.com" starts no link.
+    let is_link = matches!(text.bytes[at], b':' | b'.') && text.bytes[end] != b'@';
+    Some(Markup { span: start - bracketed..end + bracketed, breaks_line: false, is_link })
 }
 
 fn tag(tables: &TextTables, text: &Normal, start: usize) -> Option<Markup> {
@@ -52,7 +55,7 @@ fn tag(tables: &TextTables, text: &Normal, start: usize) -> Option<Markup> {
     }
     let holds_code = known == Some('{') && name == start + 1;
     let end = text.skip_while(end + 1, |offset| holds_code && text.bytes[offset] != b'<');
-    Some(Markup { span: start..end, breaks_line: known == Some('\n') })
+    Some(Markup { span: start..end, breaks_line: known == Some('\n'), is_link: false })
 }
 
 /// A terminal's escape sequence, as left in text copied from a log.

@@ -25,6 +25,7 @@ struct Tokenizer<'a> {
     text: &'a Normal,
     tokens: &'a mut Vec<Token>,
     rewritten: &'a mut Vec<u8>,
+    links: &'a mut Vec<Range<u32>>,
     starts_line: bool,
     open_brackets: usize,
     /// Where the last link, handle or tag ended.
@@ -33,7 +34,8 @@ struct Tokenizer<'a> {
 }
 
 pub(super) fn tokenize(tables: &TextTables, doc: &mut Doc) {
-    let Doc { normal: text, tokens, rewritten, .. } = doc;
+    let Doc { normal: text, tokens, rewritten, links, .. } = doc;
+    links.clear();
     tokens.clear();
     rewritten.clear();
     let mut tokenizer = Tokenizer {
@@ -41,6 +43,7 @@ pub(super) fn tokenize(tables: &TextTables, doc: &mut Doc) {
         text,
         tokens,
         rewritten,
+        links,
         starts_line: false,
         open_brackets: 0,
         markup_end: 0,
@@ -213,6 +216,7 @@ impl Tokenizer<'_> {
             (token.end, token.form_start, token.form_len) = (start, past_mark(token), start - past_mark(token));
         }
         self.starts_line |= markup.breaks_line;
+        self.links.extend(markup.is_link.then_some(start..markup.span.end as u32));
         self.markup_end = markup.span.end;
         markup.span.end
     }

@@ -2,13 +2,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{matrix::Matrix, parses::Parses};
+use super::{matrix::Matrix, parses::Parses, revisions::Revisions};
 use crate::{
     dataset::Dataset,
     features::{LanguageEvidence, Lists, Negators, Terms, Units, fingerprint, script},
     lexicon::{Lexicon, Matcher},
     model::{LANGUAGE_TOKENS, Model, Scorer},
     network::SUMMARY,
+    normalize::revise,
     recipe::Recipe,
     storage::Key,
     text::Fields,
@@ -20,6 +21,7 @@ pub(crate) struct Corpus<'a> {
     pub dataset: &'a Dataset,
     pub rows: Vec<RowFacts>,
     pub matrices: Vec<Matrix>,
+    pub revisions: Revisions,
     pub parses: Option<Arc<Parses>>,
     pub lists: Lists,
     /// For each row, the base network's summary of each field; empty if the recipe uses none.
@@ -36,7 +38,7 @@ pub(crate) struct RowFacts {
 
 impl<'a> Corpus<'a> {
     /// Reads everything but the terms.
-    pub fn new(base: &'a Model, dataset: &'a Dataset, summarise: bool) -> Self {
+    pub fn new(base: &'a Model, dataset: &'a Dataset, summarise: bool, revisions: Revisions) -> Self {
         let (count, field_count) = (dataset.targets.len(), dataset.fields.len());
         let mut summaries = vec![[0.0; SUMMARY]; count * field_count * usize::from(summarise)];
         let mut places: Vec<_> = summaries.chunks_mut(field_count).collect();
@@ -45,7 +47,10 @@ impl<'a> Corpus<'a> {
         let rows = places.into_par_iter().enumerate().with_min_len(256).map_init(
             memory,
             |(fields, units, scorer), (row, place)| {
-                fields.read(&base.text, &dataset.texts(row), field_count);
+                let texts = dataset.texts(row);
+                fields.read(&base.text, &texts, field_count);
+                let (fingerprint, is_placeholder) = (fingerprint(fields.doc()), fields.doc().is_placeholder());
+                revise(fields, &base.text, &texts, revisions.of(row));
                 base.vocabulary.encode_start(
                     &base.text,
                     fields.doc(),
@@ -57,15 +62,15 @@ impl<'a> Corpus<'a> {
                 }
                 let language = scorer.weigh_language(fields.doc(), units);
                 RowFacts {
-                    fingerprint: fingerprint(fields.doc()),
-                    tokens: if fields.doc().is_placeholder() { 0 } else { fields.doc().tokens().len() },
+                    fingerprint,
+                    tokens: if is_placeholder { 0 } else { fields.doc().tokens().len() },
                     language,
                     script: script(fields.doc()),
                 }
             },
         );
         let lists = Lists { negators: Negators::new(&base.text, &[]), lexicon: None, signals: None };
-        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), parses: None, lists, summaries }
+        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), revisions, parses: None, lists, summaries }
     }
 
     /// Reads each kind of term that the recipe uses, in each field.
@@ -98,9 +103,16 @@ impl<'a> Corpus<'a> {
         self.matrices = blocks.into_par_iter().with_max_len(1).map(matrix).collect();
     }
 
-    /// Tokenises a row, and gives it its language, and its trees if these terms need them.
+    /// Tokenises a row, as any normaliser has left it.
+    pub fn read(&self, row: usize, fields: &mut Fields) {
+        let texts = self.dataset.texts(row);
+        fields.read(&self.base.text, &texts, texts.len());
+        revise(fields, &self.base.text, &texts, self.revisions.of(row));
+    }
+
+    /// The same, and gives it its language, and its trees if these terms need them.
     fn read_row(&self, row: usize, terms: &Terms, fields: &mut Fields) {
-        fields.read(&self.base.text, &self.dataset.texts(row), self.dataset.fields.len());
+        self.read(row, fields);
         fields.set_language(self.base.builtin_language(self.rows[row].language.as_ref()));
         if let Some(parses) = self.parses.as_ref().filter(|_| terms.needs_parse()) {
             fields.set_trees(parses.rows[row].clone());

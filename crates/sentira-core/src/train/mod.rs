@@ -18,6 +18,7 @@ mod matrix;
 mod mix;
 mod opinions;
 mod parses;
+mod revisions;
 mod selection;
 mod solver;
 mod spread;
@@ -45,6 +46,7 @@ use export::Folded;
 use fitted::Fitted;
 use folds::Folds;
 use parses::Parses;
+use revisions::Revisions;
 use selection::{Held, Selection, is_fixed};
 
 /// Folds are held out until this many rows have been, for choosing settings...
@@ -72,7 +74,8 @@ impl<'a> Trainer<'a> {
     pub fn with_recipe(&self, dataset: &'a Dataset, recipe: &Recipe) -> Result<Self, TrainError> {
         let own = self.dataset();
         let has_same_texts = own.fields == dataset.fields && own.parses == dataset.parses;
-        let parses = self.corpus.parses.clone().filter(|parses| has_same_texts && parses.source == recipe.parser);
+        let stages = |own: &Recipe| (own.normalize, own.normalizer.clone(), own.parser.clone());
+        let parses = self.corpus.parses.clone().filter(|_| has_same_texts && stages(&self.recipe) == stages(recipe));
         Self::with_parses(self.corpus.base, dataset, recipe, parses)
     }
 
@@ -83,9 +86,13 @@ impl<'a> Trainer<'a> {
         parses: Option<Arc<Parses>>,
     ) -> Result<Self, TrainError> {
         suit::check_base(base)?;
-        let mut corpus = Corpus::new(base, dataset, recipe.uses_builtin());
+        let mut corpus = Corpus::new(base, dataset, recipe.uses_builtin(), Revisions::default());
         suit::check_rows(&corpus)?;
         let recipe = suit::suit(&corpus, recipe.clone())?;
+        let revisions = Revisions::new(&corpus, &recipe)?;
+        if !revisions.normalizers.0.is_empty() {
+            corpus = Corpus::new(base, dataset, recipe.uses_builtin(), revisions);
+        }
         corpus.parses = match parses {
             None if recipe.needs_parse() => Some(Parses::new(&corpus, &recipe)?.into()),
             known => known,
@@ -239,6 +246,7 @@ impl<'a> Trainer<'a> {
             },
             linear: folded.into_linear(corpus),
             texts: KeyFilter::new(read.iter().map(|&row| corpus.rows[row].fingerprint), 6 * read.len() + 4096),
+            normalizers: corpus.revisions.normalizers.clone(),
             parsers: corpus
                 .parses
                 .as_ref()

@@ -13,8 +13,6 @@ use crate::{
 };
 
 pub(crate) struct Parses {
-    /// What the recipe named.
-    pub source: Option<String>,
     pub parsers: Parsers,
     pub rows: Vec<Trees>,
 }
@@ -28,13 +26,13 @@ impl Parses {
         });
         let parse = |(fields, reader): &mut (Fields, TreeReader), row: usize| {
             let texts = dataset.texts(row);
-            fields.read(&base.text, &texts, texts.len());
+            corpus.read(row, fields);
             reader.read(&base.text, fields.whole(&texts), fields.doc(), dataset.parse(row), corpus.rows[row].language)
         };
         let memory = || (Fields::default(), TreeReader::new(&parsers));
         let rows: Option<_> = (0..corpus.rows.len()).into_par_iter().with_min_len(32).map_init(memory, parse).collect();
         let problem = "the recipe needs a parse, and no built-in parser knows the rows' language; make one with `sentira train-parser`, and name it with --parser";
-        Ok(Self { source: recipe.parser.clone(), rows: rows.ok_or(TrainError(problem.to_owned()))?, parsers })
+        Ok(Self { rows: rows.ok_or(TrainError(problem.to_owned()))?, parsers })
     }
 }
 

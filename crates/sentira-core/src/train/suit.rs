@@ -103,6 +103,10 @@ pub(super) fn suit(corpus: &Corpus, mut recipe: Recipe) -> Result<Recipe, TrainE
     require(is_polar || !recipe.classifiers.iter().any(regresses), || {
         "the recipe's regression needs labels with an order; give one with --order".into()
     })?;
+    // Parses that come with the rows are of their words as they are.
+    if recipe.needs_parse() && (0..corpus.rows.len()).any(|row| dataset.parse(row).is_some()) {
+        (recipe.normalize, recipe.normalizer) = (false, None);
+    }
     recipe.task = Some(labels.task());
     Ok(recipe)
 }

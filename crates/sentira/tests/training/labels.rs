@@ -34,6 +34,7 @@ fn spellings_of_a_label_are_one_class() {
 fn an_order_comes_from_numbers_names_or_the_user() {
     assert_eq!(infer("5\n1\n2").places(), Some(&[-1.0, -0.5, 1.0][..]));
     assert_eq!(infer("P+\nNEU\nvery_negative\nP").names(), ["very_negative", "NEU", "P", "P+"]);
+    assert_eq!(infer("P+\nNONE\nN\nNEU").places(), Some(&[-0.5, 0.0, 0.0, 1.0][..]));
     assert_eq!(infer("joy\nanger\nNONE").places(), None);
     let order = ["Low", "mid", "high"].map(str::to_owned);
     let ordered = |column| Labels::infer(&cells(column), LabelOptions { order: &order, ..Default::default() });
