@@ -5,14 +5,8 @@ set -euo pipefail
 data=$(realpath "${1:?usage: training/rebuild.sh DATA_FOLDER}")
 cd "$(dirname "$0")/.."
 
-if [ ! -e build/venv/installed ]; then
-  python3 -m venv build/venv
-  build/venv/bin/pip install --quiet -r training/requirements.txt
-  touch build/venv/installed
-fi
-# glibc would otherwise hand PyTorch's buffers back to the system after every batch.
-export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=2000000000
-teach() { PYTHONPATH=training build/venv/bin/python -m teach "$1" "$data" build; }
+source training/python.sh
+teach() { python -m teach "$1" "$data" build; }
 lab() { cargo run --quiet --release -p sentira-lab -- "$@"; }
 
 [ -e build/frequencies.json ] || teach prepare

@@ -2,11 +2,8 @@
 
 import argparse
 import json
-import unicodedata
 from dataclasses import replace
 from pathlib import Path
-
-import torch
 
 from . import corpora
 from .cleaning import held_out_forms
@@ -15,12 +12,8 @@ from .credits import credits_for
 from .languages import frequencies, language_rows
 from .lexicons import lexicon_rows
 from .rows import Row, read_lines, read_rows, read_tsv, write_rows
-from .teacher import Teacher
+from .teacher import Teacher, label_in_shards, write_vectors
 from .written import LANGUAGES, written_rows
-
-SHARD_ROWS = 10_000
-# With the four logits, six blocks of the student's width.
-VECTOR_WIDTH = 188
 
 
 def prepare(data: Path, build: Path) -> None:
@@ -42,26 +35,17 @@ def prepare(data: Path, build: Path) -> None:
     for name, rows in files.items():
         write_rows(build / f"{name}.jsonl", rows)
     used = {row.source for rows in files.values() for row in rows}
-    (build / "sources.json").write_text(json.dumps(credits_for(data, used)), encoding="utf-8")
+    (build / "sources.json").write_text(json.dumps(credits_for(data, used, Teacher.ENCODER)), encoding="utf-8")
     common = {language: frequencies(language, 100_000) for language in LANGUAGES}
     (build / "frequencies.json").write_text(json.dumps(common), encoding="utf-8")
 
 
 def fine_tune(_: Path, build: Path) -> None:
-    teacher = Teacher()
-    teacher.fine_tune(read_rows(build / "first.jsonl"), rate=4e-5)
-    teacher.fine_tune(read_rows(build / "second.jsonl"), rate=2e-5)
-    teacher.save(build / "teacher.pt")
+    Teacher().learn(build)
 
 
 def label(_: Path, build: Path) -> None:
-    """Writes soft labels a shard at a time, and resumes where it stopped."""
-    teacher = Teacher(build / "teacher.pt")
-    rows = read_rows(build / "unlabelled.jsonl")
-    for start in range(0, len(rows), SHARD_ROWS):
-        shard = build / f"soft/{start:07}.jsonl"
-        if not shard.exists():
-            write_rows(shard, teacher.label(rows[start : start + SHARD_ROWS]))
+    label_in_shards(Teacher(build / "teacher.pt"), read_rows(build / "unlabelled.jsonl"), build / "soft")
 
 
 def translate(_: Path, build: Path) -> None:
@@ -75,20 +59,7 @@ def translate(_: Path, build: Path) -> None:
 
 
 def embed(_: Path, build: Path) -> None:
-    """Writes each vocabulary word's four logits and its state's main components, as float32."""
-    words = [spelt_out(word) for word in read_lines(build / "words.txt")]
-    states, logits = Teacher(build / "teacher.pt").read(words)
-    centred = states - states.mean(0)
-    variances, axes = torch.linalg.eigh(centred.T @ centred / len(words))
-    # Half-way whitening: the sentiment axes still lead, but do not drown the rest.
-    vectors = centred @ axes[:, -VECTOR_WIDTH:] / variances[-VECTOR_WIDTH:] ** 0.25
-    torch.cat([logits, vectors / vectors.std()], dim=1).numpy().astype("<f4").tofile(build / "vectors.f32")
-
-
-def spelt_out(word: str) -> str:
-    """The encoder's vocabulary lacks most emoji, so their names go with them."""
-    is_symbol = len(word) == 1 and unicodedata.category(word) == "So"
-    return f"{word} {unicodedata.name(word).lower()}" if is_symbol else word
+    write_vectors(Teacher(build / "teacher.pt"), list(read_lines(build / "words.txt")), build / "vectors.f32")
 
 
 def main() -> None:

@@ -119,13 +119,13 @@ def short_texts(rows: list[Row], count: int, held_out: set[str]) -> list[Row]:
     unlabelled = [row for row in rows if not row.target]
     texts: list[Row] = []
     for row in filter(None, chain.from_iterable(zip_longest(labelled, unlabelled))):
+        if len(texts) >= count:
+            break
         if is_short(row):
             texts.append(Row(row.text, row.language, row.source))
         else:
             parts = [Row(part, row.language, row.source) for part in sentences(row.text)[:6]]
             texts += unseen([part for part in parts if is_short(part)], held_out)
-        if len(texts) >= count:
-            break
     return texts[:count]
 
 

@@ -3,11 +3,8 @@
 import json
 from pathlib import Path
 
-from .teacher import ENCODER
-
 # Those that are not in the data folder: name, credit, licence, terms.
 OTHERS = [
-    (ENCODER, "Reimers and Gurevych, EMNLP 2020; fine-tuned as the teacher", "Apache-2.0", "open"),
     (
         "wordfreq",
         "Robyn Speer, wordfreq 3.1; drawn from Wikipedia, OpenSubtitles, ParaCrawl, the Leeds corpus, "
@@ -22,10 +19,11 @@ OTHERS = [
 FIELDS = ("name", "credit", "licence", "terms")
 
 
-def credits_for(data: Path, used: set[str]) -> list[dict[str, str]]:
+def credits_for(data: Path, used: set[str], encoder: str) -> list[dict[str, str]]:
     metas = (json.loads(path.read_text(encoding="utf-8")) for path in sorted(data.glob("*/*/meta.json")))
     listed = [{field: meta[field] for field in FIELDS} for meta in metas if meta["name"] in used]
-    credits = listed + [dict(zip(FIELDS, other, strict=True)) for other in OTHERS]
+    teacher = (encoder, "Reimers and Gurevych, EMNLP 2020; fine-tuned as the teacher", "Apache-2.0", "open")
+    credits = listed + [dict(zip(FIELDS, other, strict=True)) for other in (teacher, *OTHERS)]
     if missing := used - {credit["name"] for credit in credits}:
         raise SystemExit(f"no meta.json under {data} credits {', '.join(sorted(missing))}")
     return credits

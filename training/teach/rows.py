@@ -3,11 +3,13 @@
 import gzip
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 CLASSES = ("negative", "neutral", "positive")
+# Where a target starts and ends, in characters, and the probabilities of CLASSES towards it.
+Span = tuple[int, int, list[float]]
 
 
 @dataclass
@@ -20,6 +22,9 @@ class Row:
     # The probability that the feeling is strong rather than mild.
     strength: float | None = None
     weight: float = 1.0
+    # The probability of each emotion, where it is known.
+    emotions: list[float | None] | None = None
+    spans: list[Span] = field(default_factory=list)
 
 
 def one_hot(label: str) -> list[float]:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 from .rows import Row
@@ -24,15 +25,15 @@ INNERMOST_CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
 class Grammar:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, *subfolders: str) -> None:
         self.slots: dict[str, str] = {}
         # A label, a template, and how many times over to draw it.
         self.templates: list[tuple[str, str, int]] = []
         # Each common template stands for a whole family of sentences.
-        for name, share in (("common", 4), (language, 1)):
-            for line in filter(None, (FOLDER / f"{name}.txt").read_text(encoding="utf-8").splitlines()):
+        for folder, (name, share) in product(("", *subfolders), (("common", 4), (language, 1))):
+            for line in filter(None, (FOLDER / folder / f"{name}.txt").read_text(encoding="utf-8").splitlines()):
                 head, rest = line.split(" ", 1)
-                if head in LABELS:
+                if not rest.startswith("="):
                     self.templates.append((head, rest, share))
                 else:
                     self.slots[head] = "{" + SLOT_SEPARATOR.sub("|", rest.removeprefix("=")).strip() + "}"

@@ -30,8 +30,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { recipe, rows, changes, figures }: &Arguments) -> Result<()> {
-    let recipe = changes.recipe(recipe.as_deref(), true, None)?;
-    let source = rows.open(&[], None)?;
+    let recipe = changes.recipe(recipe.as_deref().unwrap_or(rows.usual_recipe()), None)?;
+    let source = rows.open(&[], None, recipe.uses_position())?;
     let destination = figures.open(Some(&source.table))?;
     let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
     let audit = rows.input.work("auditing", || Audit::new(sentira::builtin(), &dataset, &recipe))?;

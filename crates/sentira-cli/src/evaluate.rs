@@ -1,9 +1,11 @@
 //! `sentira evaluate`.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, ensure};
 use sentira::{
-    Dataset, Groups, TrainError, Trainer,
-    evaluate::{Measures, Overlap, Report, by_sign, majority, predict, predict_in},
+    Dataset, Groups, Recipe, TrainError, Trainer,
+    evaluate::{Measures, Overlap, Report, by_sign, majority, predict_by},
     experiment::{Assessment, DomainTable, cross_validate},
     report::Block,
 };
@@ -15,8 +17,9 @@ use crate::{
     lexicons,
     output::Figures,
     print::{Both, counted, excerpt},
-    recipes::{Changes, default_name},
-    scoring::{Scoring, check_can_parse},
+    recipes::Changes,
+    scoring::{Scoring, Window, check_can_parse},
+    translation::Translation,
 };
 
 const USUAL_FOLDS: u16 = 5;
@@ -26,11 +29,18 @@ const USUAL_FOLDS: u16 = 5;
     clap::ArgGroup::new("cross")
         .args(["recipe", "ablation", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "parser", "seed"])
         .multiple(true)
-        .conflicts_with_all(["model", "lang"])
+        .conflicts_with_all(["model", "lang", "emotions", "window", "translate_with"])
 ))]
 pub struct Arguments {
     #[command(flatten)]
     scoring: Scoring,
+    /// Measure the built-in model of emotions
+    #[arg(long, conflicts_with_all = ["model", "lexicon", "rules"])]
+    emotions: bool,
+    #[command(flatten)]
+    window: Window,
+    #[command(flatten)]
+    translation: Translation,
     /// Cross-validate this recipe instead of measuring a model; give it again to compare several
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',')]
     recipe: Vec<String>,
@@ -62,13 +72,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if trains { of_recipes(arguments) } else { of_model(arguments) }
 }
 
-fn of_model(Arguments { scoring, rows, figures, .. }: &Arguments) -> Result<()> {
+fn of_model(Arguments { scoring, emotions, window, translation, rows, figures, .. }: &Arguments) -> Result<()> {
     scoring.check_output(figures.path())?;
-    let model = scoring.open()?;
-    scoring.analyzer(&model)?;
-    let source = rows.open(model.fields(), None)?;
+    let target = rows.targets.is_given().then_some(*window);
+    let model = if *emotions { Cow::Borrowed(sentira::emotions()) } else { scoring.open(target)? };
+    scoring.analyzer(&model, target)?;
+    let source = rows.open(model.fields(), None, model.recipe().is_some_and(Recipe::uses_position))?;
     let destination = figures.open(Some(&source.table))?;
-    let (dataset, _) =
+    let (mut dataset, _) =
         source.read(|fields, cells| Dataset::with_labels(fields, cells, model.labels().for_column(cells)?))?;
     check_can_parse(&model, dataset.parses.is_some())?;
     let list = |names: &[String]| {
@@ -84,11 +95,9 @@ fn of_model(Arguments { scoring, rows, figures, .. }: &Arguments) -> Result<()> 
         warn(format!("the model does not know the labels {unknown}, so their rows count as wrong; it knows {known}"))
     }));
 
-    let all = dataset.rows();
-    let outcomes = rows.input.work("scoring", || match scoring.lang {
-        Some(language) => predict_in(language, &model, &dataset, &all),
-        None => Ok(predict(&model, &dataset, &all)),
-    })?;
+    translation.of_dataset(&mut dataset)?;
+    let analyzer = || scoring.analyzer(&model, target).expect("--lang was checked");
+    let outcomes = rows.input.run("scoring", || predict_by(analyzer, &dataset, &dataset.rows()))?;
     let (report, overlap) = (Report::new(&dataset, &outcomes), Overlap::of(&model, &outcomes));
     blocks.extend(warn_of_overlap(overlap.trained, report.rows, "the model's"));
     blocks.extend(warn_of_overlap(overlap.builtin, report.rows, "the built-in model's"));
@@ -124,12 +133,12 @@ fn of_recipes(
     Arguments { scoring, recipe, ablation, folds, domain, rows, changes, figures, .. }: &Arguments,
 ) -> Result<()> {
     let mut names: Vec<_> = recipe.iter().map(String::as_str).collect();
-    names.extend(names.is_empty().then_some(default_name(rows.entity.is_some())));
+    names.extend(names.is_empty().then_some(rows.usual_recipe()));
     scoring.check_output(figures.path())?;
     let lexicon = lexicons::for_recipe(&scoring.lexicon)?;
     let recipes = names
         .iter()
-        .map(|&name| changes.recipe(Some(name), rows.entity.is_some(), lexicon.clone()))
+        .map(|&name| scoring.ruled.apply(changes.recipe(name, lexicon.clone())?))
         .collect::<Result<Vec<_>>>()?;
     ensure!(!ablation || recipes.len() == 1, "--ablation takes one recipe apart; name only one");
     // The whole recipe comes first, since the top-level figures are the first's.
@@ -141,11 +150,11 @@ fn of_recipes(
         (names, recipes)
     };
     let mut datasets = Vec::new();
-    let source = rows.open(&[], domain.as_ref())?;
+    let source = rows.open(&[], domain.as_ref(), recipes.iter().any(Recipe::uses_position))?;
     let destination = figures.open(Some(&source.table))?;
     let (first, domain_cells) = source.read(|fields, cells| {
         // Recipes may read the labels differently: one as classes, and one by regression.
-        let own = |recipe: &sentira::Recipe| Dataset::new(fields.clone(), cells, recipe.label_options());
+        let own = |recipe: &Recipe| Dataset::new(fields.clone(), cells, recipe.label_options());
         datasets = recipes[1..].iter().map(own).collect::<Result<_, _>>()?;
         Dataset::new(fields, cells, recipes[0].label_options())
     })?;
@@ -153,7 +162,10 @@ fn of_recipes(
         datasets.iter().all(|own| own.labels.names() == first.labels.names()),
         "the recipes group the labels differently, so their figures could not be compared; evaluate them one at a time"
     );
-    datasets.iter_mut().for_each(|own| (own.entities, own.parses) = (first.entities.clone(), first.parses.clone()));
+    datasets.iter_mut().for_each(|own| {
+        (own.entities, own.parses, own.contexts) =
+            (first.entities.clone(), first.parses.clone(), first.contexts.clone())
+    });
     let groups: Option<Groups> = domain_cells.map(|cells| first.domains(&cells));
 
     let folds = usize::from(folds.unwrap_or(USUAL_FOLDS));
@@ -181,7 +193,7 @@ fn of_recipes(
         findings.collect::<Result<Vec<_>, TrainError>>()
     })?;
     let shared = &findings[0].assessment;
-    let seen = if recipes.iter().any(sentira::Recipe::uses_builtin) { shared.seen_by_builtin } else { 0 };
+    let seen = if recipes.iter().any(Recipe::uses_builtin) { shared.seen_by_builtin } else { 0 };
     let mut blocks = Vec::from_iter(warn_of_overlap(seen, shared.report.rows, "the built-in model's"));
     let contenders = findings.iter().map(|own| Contender::measured(own.recipe, &own.assessment.report));
     let table = comparison(contenders.chain(Contender::baselines(shared)), first.labels.task());

@@ -4,10 +4,10 @@ use std::io::{self, Read, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use sentira::{Evidence, MAX_TEXT_BYTES, Status, Task};
+use sentira::{Evidence, Focus, MAX_TEXT_BYTES, Status, Task};
 use sentira_io::printable;
 
-use crate::scoring::{Scoring, check_can_parse};
+use crate::scoring::{Scoring, Window, check_can_parse};
 
 const LISTED_WORDS: usize = 10;
 const BAR_WIDTH: f64 = 20.0;
@@ -19,32 +19,40 @@ pub struct Arguments {
     text: Option<String>,
     #[command(flatten)]
     scoring: Scoring,
+    /// Find the sentiment towards this word or phrase
+    #[arg(long, value_name = "PHRASE")]
+    target: Option<String>,
+    #[command(flatten)]
+    window: Window,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let model = arguments.scoring.open()?;
+    let target = arguments.target.as_ref().map(|_| arguments.window);
+    let model = arguments.scoring.open(target)?;
     check_can_parse(&model, false)?;
-    let mut analyzer = arguments.scoring.analyzer(&model)?;
+    let mut analyzer = arguments.scoring.analyzer(&model, target)?;
     let text = match arguments.text.clone().filter(|text| text != "-") {
         Some(text) => text,
         None => io::read_to_string(io::stdin().take(MAX_TEXT_BYTES as u64 + 1))
             .context("cannot read standard input as UTF-8 text of up to 64 MiB")?,
     };
     let text = text.replace("\r\n", "\n");
-    let mut reading = analyzer.read(&text);
+    let (texts, target) = ([text.as_str()], arguments.target.as_ref().map(|own| Focus::of_cell(own, &text)));
+    let mut reading = analyzer.read_in(&texts, &sentira::Context { target, position: None });
     let prediction = reading.prediction();
     let mut out = io::BufWriter::new(anstream::stdout());
     let Some(sentiment) = prediction.sentiment else {
         let reason = match prediction.status {
             Status::UnsupportedLanguage => "the model does not know this language; --lang scores it anyway",
+            Status::TargetNotFound => "the text does not have those whole words; check --target",
             Status::BadRow => "the text is over the limit of 64 MiB; split it",
             _ => "there is nothing to score",
         };
         writeln!(out, "{}: {reason}", prediction.status)?;
         return Ok(out.flush()?);
     };
-    let (starts, mut evidence): (Vec<_>, Vec<_>) =
-        reading.evidence().into_iter().partition(|word| word.span.text.is_empty());
+    let (matches, words): (Vec<_>, Vec<_>) = reading.evidence().into_iter().partition(|own| own.rule.is_some());
+    let (starts, mut evidence): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.span.text.is_empty());
     let largest = evidence.iter().fold(0.0, |largest, word| word.contribution.abs().max(largest));
     write_coloured(&mut out, text.trim_end(), &evidence, largest)?;
 
@@ -55,6 +63,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     writeln!(out, "\n{labels}: {score}confidence {:.4}{language}\n", sentiment.confidence)?;
     if model.labels().task() == Task::MultiLabel {
         writeln!(out, "  What makes up the probability of the likeliest label:")?;
+    }
+    for own in matches {
+        let rule = printable(own.rule.as_deref().unwrap_or_default());
+        writeln!(out, "  {:+.4} {:20} {}  (rule: {rule})", own.contribution, "", printable(own.span.text))?;
     }
     for start in starts {
         writeln!(out, "  {:+.4} {:20} (before any word)", start.contribution, "")?;

@@ -139,8 +139,11 @@ pub fn domains(table: &DomainTable) -> Vec<Block> {
 /// Says how many rows were refused, if any were.
 pub fn refusals(report: &Report) -> Option<Block> {
     let rows = counted(report.refused, "row");
-    (report.refused > 0)
-        .then(|| Block::Text(format!("Refused as empty or in another language, and counted as wrong: {rows}.")))
+    (report.refused > 0).then(|| {
+        Block::Text(format!(
+            "Refused as empty, in another language or without its target, and counted as wrong: {rows}."
+        ))
+    })
 }
 
 /// Warns on standard error now, and returns the warning for a page.

@@ -22,7 +22,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A model file, or a built-in recipe's name [default: the built-in model, and a list of the recipes]
+    /// A model file, `emotions`, `targets`, or a built-in recipe's name [default: the built-in model, and a list of the recipes]
     model: Option<PathBuf>,
     /// Print a recipe as a file to edit: a built-in one, a TOML file's, or a trained model's
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "model")]
@@ -33,8 +33,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let is_recipe =
-        |name: &&str| name.ends_with(".toml") || !Path::new(name).exists() && !name.contains(['.', '/', '\\']);
+    let is_recipe = |name: &&str| {
+        name.ends_with(".toml")
+            || !Path::new(name).exists() && !name.contains(['.', '/', '\\']) && !["emotions", "targets"].contains(name)
+    };
     if let Some(name) =
         arguments.recipe.as_deref().or(arguments.model.as_deref().and_then(Path::to_str).filter(is_recipe))
     {
@@ -49,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let card = normalizer.card();
         return if arguments.json { print::json(card, json!({})) } else { Ok(print::result(&normalizer_card(card))?) };
     }
-    let model = open_model(arguments.model.as_deref())?;
+    let model = open_model(arguments.model.as_deref(), &Default::default())?;
     let lent = model.languages().into_iter().filter(|_| arguments.model.is_none()).filter_map(sentira::parser);
     let parsers: Vec<_> = model.parsers().chain(lent.map(|parser| &**parser)).map(Parser::card).collect();
     let lent = model.languages().into_iter().filter(|_| arguments.model.is_none()).filter_map(normalize::builtin);
@@ -72,6 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Some(format!("{language} ({})", counted(sentira::lexicon::builtin(language)?.entries.len(), "term")))
         };
         let lexicons = Vec::from_iter(model.languages().into_iter().filter_map(terms));
+        writeln!(out, "\n`sentira info emotions` and `sentira info targets` print the cards of those models.")?;
         write!(out, "\nLexicons: {}\n{}", lexicons.join(", "), sentira::lexicon::CREDITS)?;
         let rows: Vec<_> = built_in.iter().map(|(name, recipe)| row(name, [&recipe.description])).collect();
         write!(out, "\nRecipes for `train`; `sentira info NAME` prints one to edit\n{}", columns(&rows, |_| true))?;
@@ -112,10 +115,13 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
         )?;
         return write_training(out, model, training, recipe);
     }
+    if let Some(rules) = model.rules() {
+        return write!(out, "\n{rules}");
+    }
     if card.sources.is_empty() {
         return writeln!(out, "Terms: {count}");
     }
-    writeln!(out, "Words: {count}")?;
+    writeln!(out, "Words: {}", HumanCount(model.vocabulary().id_count() as u64))?;
     let headings = [
         (Terms::Open, "Sources with stated terms"),
         (
@@ -129,7 +135,11 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
             writeln!(out, "  {}: {}\n    Terms: {}", source.name, source.credit, source.licence)?;
         }
     }
-    write!(out, "\nRecipe\n{}", model.settings())
+    if model.needs_target() || model.recipe().is_some() {
+        Ok(())
+    } else {
+        write!(out, "\nRecipe\n{}", model.settings())
+    }
 }
 
 fn write_training(out: &mut String, model: &Model, training: &Training, recipe: &Recipe) -> fmt::Result {
@@ -153,7 +163,10 @@ fn write_training(out: &mut String, model: &Model, training: &Training, recipe: 
         rows.push(row(features(own), [weight, learner, choice.cost.to_string(), percent(choice.share) + "%"]));
     }
     let rest = 1.0 - training.choices.iter().map(|choice| choice.share).sum::<f64>();
-    rows.extend((rest > 1e-3).then(|| row("the built-in model's own opinion", ["", "", "", &(percent(rest) + "%")])));
+    rows.extend(
+        (rest > 1e-3 && recipe.hierarchy.is_empty())
+            .then(|| row("the built-in model's own opinion", ["", "", "", &(percent(rest) + "%")])),
+    );
     writeln!(out, "\nClassifiers, as validation weighed them\n{}", columns(&rows, |column| column < 3))?;
     writeln!(out, "`sentira info --recipe MODEL` prints its recipe, and --json adds the built-in model's sources.")
 }
@@ -170,10 +183,19 @@ fn features(classifier: &Classifier) -> String {
     let sized =
         sized.into_iter().filter(|(_, sizes)| !sizes.is_empty()).map(|(kind, sizes)| format!("{kind} {sizes:?}"));
     let polar = classifier.from_lexicon.iter().map(|kind| format!("lexicon {kind:?}").to_lowercase());
-    sized
-        .chain(polar)
-        .chain(classifier.signals.then(|| "signals".to_owned()))
-        .chain(classifier.builtin.then(|| "built-in states".to_owned()))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let flags = [
+        ("signals", classifier.signals),
+        ("categories", classifier.categories),
+        ("buckets", classifier.buckets),
+        ("keywords", !classifier.keywords.is_empty()),
+        ("position", classifier.position),
+        ("sides", classifier.sides),
+        ("arcs", classifier.arcs.is_some()),
+        ("built-in states", classifier.builtin),
+    ];
+    let kinds =
+        Vec::from_iter(sized.chain(polar).chain(flags.into_iter().filter(|own| own.1).map(|own| own.0.to_owned())));
+    let node = classifier.node.as_ref().map(|node| format!("{}: ", excerpt(node, 40)));
+    let window = classifier.window.map(|window| format!(" within {window}"));
+    [node.unwrap_or_default(), kinds.join(", "), window.unwrap_or_default()].concat()
 }

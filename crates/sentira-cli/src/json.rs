@@ -1,6 +1,47 @@
 //! Writes the lists in added fields, as JSON.
 
-pub fn write_list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Vec<u8>, T)) {
+use sentira::Span;
+use sentira_io::{Shape, write_json_string};
+
+/// Writes spans of a row's text columns. With several, each span says which it is in.
+#[derive(Clone, Copy)]
+pub struct Spans<'a>(pub &'a [String]);
+
+impl Spans<'_> {
+    /// That of a list of spans with more members.
+    pub fn shape(self, more: &[(&'static str, Shape)]) -> Shape {
+        use Shape::{Integer, List, Object, Text};
+        let column = &[("column", Text)][..usize::from(self.0.len() > 1)];
+        List(Object([&[("text", Text)], column, &[("start", Integer), ("end", Integer)], more].concat()).into())
+    }
+
+    /// Opens an object with a span's members.
+    pub fn open(self, out: &mut Vec<u8>, span: &Span) {
+        out.extend_from_slice(b"{\"text\":");
+        write_json_string(out, span.text);
+        self.write_column(out, span.field);
+        write_offsets(out, &span.chars);
+    }
+
+    /// The same for no span of a field.
+    pub fn open_nowhere(self, out: &mut Vec<u8>, field: usize) {
+        out.extend_from_slice(b"{\"text\":null");
+        self.write_column(out, field);
+        out.extend_from_slice(b",\"start\":null,\"end\":null");
+    }
+
+    fn write_column(self, out: &mut Vec<u8>, field: usize) {
+        if self.0.len() > 1 {
+            write_member(out, "column", Some(self.0[field].as_str()), write_json_string);
+        }
+    }
+}
+
+pub fn write_count(out: &mut Vec<u8>, count: usize) {
+    out.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
+}
+
+pub fn write_list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Vec<u8>, T)) {
     out.push(b'[');
     for (index, item) in items.into_iter().enumerate() {
         out.extend((index > 0).then_some(b','));
@@ -28,6 +69,6 @@ fn write_key(out: &mut Vec<u8>, key: &str) {
 pub fn write_offsets(out: &mut Vec<u8>, chars: &std::ops::Range<usize>) {
     for (key, offset) in [("start", chars.start), ("end", chars.end)] {
         write_key(out, key);
-        out.extend_from_slice(itoa::Buffer::new().format(offset).as_bytes());
+        write_count(out, offset);
     }
 }

@@ -5,6 +5,7 @@ use sentira::{Column, Dataset, LabelError, Task};
 use sentira_io::{OtherColumn, Table};
 
 use crate::{
+    contexts::{Contexts, Targets},
     input::Input,
     parsed::{Parsed, all_sentences},
     print::{counted, note},
@@ -23,6 +24,8 @@ pub struct Labelled {
     #[arg(long, value_name = "COL")]
     pub entity: Option<String>,
     #[command(flatten)]
+    pub targets: Targets,
+    #[command(flatten)]
     parsed: Parsed,
 }
 
@@ -31,15 +34,26 @@ pub struct Source<'a> {
     options: &'a Labelled,
     pub table: Table,
     others: Vec<OtherColumn>,
+    contexts: Contexts,
 }
 
 impl Labelled {
+    /// The name of the recipe that suits the rows, if none is asked for.
+    pub fn usual_recipe(&self) -> &'static str {
+        match (self.targets.is_given(), &self.entity) {
+            (true, _) => "default-target",
+            (_, Some(_)) => "default-entity",
+            _ => "default",
+        }
+    }
+
     /// `fields` are the columns that a model was trained on.
-    pub fn open(&self, fields: &[String], domain: Option<&String>) -> Result<Source<'_>> {
+    pub fn open(&self, fields: &[String], domain: Option<&String>, uses_position: bool) -> Result<Source<'_>> {
         let named = [(Some(&self.label), "--label"), (self.entity.as_ref(), "--entity"), (domain, "--domain")];
         let others: Vec<_> =
             named.into_iter().filter_map(|(name, flag)| Some(OtherColumn { name: name?.clone(), flag })).collect();
-        Ok(Source { options: self, table: self.input.open(fields, &others)?, others })
+        let table = self.input.open(fields, &[others.clone(), self.targets.named()].concat())?;
+        Ok(Source { options: self, contexts: self.targets.in_table(&table, uses_position), table, others })
     }
 }
 
@@ -50,11 +64,17 @@ impl Source<'_> {
         self,
         make: impl FnOnce(Vec<Column>, &[String]) -> Result<Dataset, LabelError>,
     ) -> Result<(Dataset, Option<Vec<String>>)> {
-        let Labelled { input, label, entity, parsed } = self.options;
+        let Labelled { input, label, entity, parsed, .. } = self.options;
         let (names, title_rows) = (self.table.text_columns(), self.table.title_rows());
-        let columns = [self.others.clone(), parsed.columns(&self.table)].concat();
+        let columns = [self.others.clone(), self.contexts.columns.clone(), parsed.columns(&self.table)].concat();
         let mut loaded = self.table.load(&columns, input.keep_going)?;
-        let parses = all_sentences(&loaded, self.others.len())?;
+        let own = self.others.len()..self.others.len() + self.contexts.columns.len();
+        let parses = all_sentences(&loaded, own.end)?;
+        let context = |(row, text): (usize, &String)| {
+            let cells = Vec::from_iter(loaded.others[own.clone()].iter().map(|cells| cells[row].as_str()));
+            self.contexts.of(&cells, text).into_owned()
+        };
+        let contexts = Vec::from_iter(loaded.texts[0].iter().enumerate().filter(|_| !own.is_empty()).map(context));
         loaded.others.truncate(self.others.len());
         let fields = names.into_iter().zip(loaded.texts).map(|(name, cells)| Column { name, cells }).collect();
         let mut others = loaded.others.into_iter();
@@ -72,6 +92,9 @@ impl Source<'_> {
                 input.name()
             );
             dataset = dataset.with_entities(&cells);
+        }
+        if !contexts.is_empty() {
+            dataset = dataset.with_contexts(&contexts);
         }
         if !parses.is_empty() {
             dataset = dataset.with_parses(&Vec::from_iter(parses.into_iter().map(Into::into)));

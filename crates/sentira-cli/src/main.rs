@@ -2,6 +2,7 @@
 
 mod analyze;
 mod audit;
+mod contexts;
 mod corpus;
 mod counting;
 mod evaluate;
@@ -15,6 +16,7 @@ mod labelled;
 mod lexicon;
 mod lexicons;
 mod normalize;
+mod opinions;
 mod output;
 mod parse;
 mod parse_scores;
@@ -22,11 +24,13 @@ mod parsed;
 mod print;
 mod recipes;
 mod report;
+mod rules;
 mod scoring;
 mod summary;
 mod train;
 mod train_normalizer;
 mod train_parser;
+mod translation;
 mod word_lists;
 
 use std::{io, process::ExitCode};

@@ -54,9 +54,8 @@ fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 }
 
 impl Changes {
-    /// The named recipe, or the default one, with these changes.
-    pub fn recipe(&self, name: Option<&str>, has_entities: bool, lexicon: Option<NamedLexicon>) -> Result<Recipe> {
-        let name = name.unwrap_or(default_name(has_entities));
+    /// The named recipe, with these changes.
+    pub fn recipe(&self, name: &str, lexicon: Option<NamedLexicon>) -> Result<Recipe> {
         let mut recipe = find(name)?;
         recipe.task = self.task.or(recipe.task);
         recipe.classes = self.classes.or(recipe.classes);
@@ -82,10 +81,6 @@ impl Changes {
         recipe.check().with_context(|| format!("cannot use the recipe {name} with --from-scratch"))?;
         Ok(recipe)
     }
-}
-
-pub fn default_name(has_entities: bool) -> &'static str {
-    if has_entities { "default-entity" } else { "default" }
 }
 
 /// A built-in recipe, or the one in a TOML file or a trained model.

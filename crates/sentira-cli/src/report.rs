@@ -17,6 +17,7 @@ use crate::{
     input::{Input, real_path},
     output::{Figures, check_differs, guarded},
     print::{counted, note},
+    rules,
     scoring::{Scoring, check_can_parse},
 };
 
@@ -39,6 +40,15 @@ pub struct Arguments {
     /// The column that says what each row is about, for minority opinions [default: the --group column]
     #[arg(long, value_name = "COL")]
     entity: Option<String>,
+    /// Find aspects in every row, and not in a sample of a large table
+    #[arg(long)]
+    aspects: bool,
+    /// Limit the aspects to these: a list such as price,staff, or a file with `topic: word, word` on each line
+    #[arg(long, value_name = "LIST|FILE")]
+    topics: Option<String>,
+    /// Accepted as for `analyze`; a report always has emotions
+    #[arg(long, hide = true)]
+    emotions: bool,
     #[command(flatten)]
     figures: Figures,
     /// Also write the least certain rows to this table, to label for `sentira train`
@@ -69,13 +79,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(uncertain.is_none() || real_path(uncertain.as_deref()).is_some(), "give --uncertain a file name");
     for path in [figures.path(), uncertain.as_deref()] {
         scoring.check_output(path)?;
+        check_differs(path, arguments.topics.as_ref().map(AsRef::as_ref), "topics'")?;
     }
     check_differs(uncertain.as_deref(), figures.path(), "report's")?;
-    let model = scoring.open()?;
-    scoring.analyzer(&model)?;
+    let model = scoring.open(None)?;
+    scoring.analyzer(&model, None)?;
     check_can_parse(&model, false)?;
 
-    let others = arguments.columns();
+    let (others, topics) = (arguments.columns(), arguments.topics.as_deref().map(rules::topics).transpose()?);
     let table = input.open(model.fields(), &Vec::from_iter(others.iter().flatten().cloned()))?;
     let destination = figures.open(Some(&table))?;
     let export = uncertain
@@ -84,8 +95,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .transpose()?;
     let rows = load(input, table, others)?;
     let uncertain_rows = if export.is_some() { arguments.uncertain_rows } else { Options::default().uncertain_rows };
-    let options =
-        Options { language: scoring.lang, date_order: arguments.date_order, scale: arguments.scale, uncertain_rows };
+    let options = Options {
+        language: scoring.lang,
+        date_order: arguments.date_order,
+        scale: arguments.scale,
+        uncertain_rows,
+        topics,
+        reads_all_aspects: arguments.aspects,
+    };
     let report = input.work("reading", || sentira::report(&model, &rows, &options))?;
 
     let guarded = export.map(|output| save_uncertain(output, &rows, &report)).transpose()?;

@@ -6,30 +6,54 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use sentira::{Analyzer, FormatError, Language, Model, Recipe};
+use sentira::{Analyzer, FormatError, Language, Model, lexicon::Categories};
 
-use crate::{lexicons, output::check_differs};
+use crate::{
+    lexicons,
+    output::check_differs,
+    rules::{self, Ruled},
+};
 
 #[derive(clap::Args)]
 pub struct Scoring {
     /// Take every text to be in this language (built in: en, es, fr, ru or zh), and refuse none
     #[arg(long, value_name = "ISO")]
     pub lang: Option<Language>,
-    /// A model file, or a lexicon to score with alone, in place of the built-in model
+    /// In place of the built-in model: a model file, a lexicon or rules to score with alone, or `emotions`
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
     /// Correct the model with these terms and scores; give it again for more, and a plain list as positive=FILE
     #[arg(long, value_name = "FILE")]
     pub lexicon: Vec<PathBuf>,
+    #[command(flatten)]
+    pub ruled: Ruled,
 }
 
-pub fn open_model(path: Option<&Path>) -> Result<Cow<'static, Model>> {
-    let Some(path) = path else { return Ok(Cow::Borrowed(sentira::builtin())) };
+/// How a text is read around its target.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Window {
+    /// With --target, score just this many tokens to each side of it, with a model of whole texts [default: 8, for such a model]
+    #[arg(long, value_name = "N", requires = "target")]
+    window: Option<usize>,
+}
+
+/// A file, or what is built in under that name. `categories` are for rules.
+pub fn open_model(path: Option<&Path>, categories: &Categories) -> Result<Cow<'static, Model>> {
+    let path = match path.map(|path| (path, path.to_str().filter(|_| !path.is_file()))) {
+        None => return Ok(Cow::Borrowed(sentira::builtin())),
+        Some((_, Some("emotions"))) => return Ok(Cow::Borrowed(sentira::emotions())),
+        Some((_, Some("targets"))) => return Ok(Cow::Borrowed(sentira::targets())),
+        Some((path, _)) => path,
+    };
+    let of_rules = |rules| sentira::builtin().of_rules(rules, categories).with_context(|| path.display().to_string());
     let of_lexicon = || lexicons::open(path).map(|lexicon| sentira::builtin().of_lexicon(lexicon));
+    let is_rules =
+        path.extension().is_some_and(|own| own.eq_ignore_ascii_case("rules")) || rules::built_in(path).is_some();
     Ok(Cow::Owned(match Model::open(path) {
-        Err(error) if matches!(error.cause, FormatError::Foreign) => {
-            of_lexicon().with_context(|| format!("{} is not a Sentira model", path.display()))?
-        }
+        Err(_) if is_rules => of_rules(rules::open(path)?)?,
+        Err(error) if matches!(error.cause, FormatError::Foreign) => of_lexicon()
+            .with_context(|| format!("{} is not a Sentira model", path.display()))
+            .or_else(|error| rules::open(path).map_or(Err(error), of_rules))?,
         Err(_) if lexicons::is_no_path(path) => of_lexicon()?,
         opened => opened?,
     }))
@@ -37,7 +61,7 @@ pub fn open_model(path: Option<&Path>) -> Result<Cow<'static, Model>> {
 
 /// Refuses a model that needs a parse and has no parser, unless the rows come with theirs.
 pub fn check_can_parse(model: &Model, has_parses: bool) -> Result<()> {
-    let needs_parses = model.recipe().is_some_and(Recipe::needs_parse) && model.parsers().next().is_none();
+    let needs_parses = model.needs_parse() && model.parsers().next().is_none();
     anyhow::ensure!(
         has_parses || !needs_parses,
         "the model learnt from another parser's trees, and has no parser of its own; score CoNLL-U with `analyze`, or train it again with --parser"
@@ -46,22 +70,44 @@ pub fn check_can_parse(model: &Model, has_parses: bool) -> Result<()> {
 }
 
 impl Scoring {
-    /// The model, with any lexicons laid over it.
-    pub fn open(&self) -> Result<Cow<'static, Model>> {
-        let model = open_model(self.model.as_deref())?;
-        let Some(lexicon) = lexicons::open_all(&self.lexicon)? else { return Ok(model) };
-        let advice = "leave out --model, or give the lexicon to `sentira train` or `sentira lexicon merge`";
-        Ok(Cow::Owned(model.with_overlay(lexicon).map_err(|error| anyhow!("{error}; {advice}"))?))
+    /// The model, with any lexicons laid over it and any rules beside it. `target` is given if the texts have targets.
+    pub fn open(&self, target: Option<Window>) -> Result<Cow<'static, Model>> {
+        let categories = self.ruled.categories()?;
+        let mut model = match target {
+            Some(Window { window: None }) if self.model.is_none() => Cow::Borrowed(sentira::targets()),
+            _ => open_model(self.model.as_deref(), &categories)?,
+        };
+        anyhow::ensure!(
+            target.is_some() || !model.needs_target(),
+            "the model scores the sentiment towards a target; name that with --target, in `analyze`, `explain` or `evaluate`"
+        );
+        if let Some(lexicon) = lexicons::open_all(&self.lexicon)? {
+            let advice = "leave out --model, or give the lexicon to `sentira train` or `sentira lexicon merge`";
+            model = Cow::Owned(model.with_overlay(lexicon).map_err(|error| anyhow!("{error}; {advice}"))?);
+        }
+        if let Some(path) = &self.ruled.rules {
+            anyhow::ensure!(
+                model.rules().is_none(),
+                "the model has rules of its own, which --rules would replace; put them all in one file, and give it to --model or to `train`"
+            );
+            let ruled = model.with_rules(rules::open(path)?, &categories, sentira::builtin());
+            model = Cow::Owned(ruled.with_context(|| path.display().to_string())?);
+        }
+        Ok(model)
     }
 
     /// Refuses an output that is the model or a lexicon.
     pub fn check_output(&self, output: Option<&Path>) -> Result<()> {
         check_differs(output, self.model.as_deref(), "model")?;
+        self.ruled.check_output(output)?;
         lexicons::check_output(output, &self.lexicon)
     }
 
-    pub fn analyzer<'m>(&self, model: &'m Model) -> Result<Analyzer<'m>> {
-        let analyzer = Analyzer::new(model);
+    pub fn analyzer<'m>(&self, model: &'m Model, target: Option<Window>) -> Result<Analyzer<'m>> {
+        let analyzer = match target.and_then(|own| own.window) {
+            Some(window) => Analyzer::new(model).with_window(window),
+            None => Analyzer::new(model),
+        };
         match self.lang {
             Some(language) => analyzer
                 .with_language(language)

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use indicatif::DecimalBytes;
-use sentira::{Dataset, Language, MAX_FILE_BYTES, report::Block};
+use sentira::{Dataset, Language, MAX_FILE_BYTES, Recipe, report::Block};
 use sentira_io::{Format, Output};
 
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
     output::{check_differs, guarded},
     print::{self, counted, note},
     recipes::Changes,
+    rules::Ruled,
 };
 
 #[derive(clap::Args)]
@@ -34,12 +35,33 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE|ISO")]
     lexicon: Vec<PathBuf>,
     #[command(flatten)]
+    ruled: Ruled,
+    #[command(flatten)]
     rows: Labelled,
     #[command(flatten)]
     changes: Changes,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
+}
+
+/// A label that is left out or misspelt would otherwise be passed over in silence.
+fn warn_of_idle_labels(recipe: &Recipe, Dataset { labels, .. }: &Dataset) {
+    let unknown = recipe.rules.iter().flat_map(|own| own.labels()).filter(|name| labels.find(name).is_none());
+    let placed = Vec::from_iter(recipe.hierarchy.values().flatten().filter_map(|name| labels.find(name)));
+    let has_flat = recipe.classifiers.iter().any(|own| own.node.is_none());
+    let unplaced = labels.names().iter().enumerate().filter(|(label, _)| !has_flat && !placed.contains(label));
+    for (names, problem) in [
+        (Vec::from_iter(unknown.cloned()), "no row has these labels, so their rules decide nothing"),
+        (
+            unplaced.map(|own| own.1.clone()).collect(),
+            "these labels are not in the hierarchy, so no classifier learns them",
+        ),
+    ] {
+        if !names.is_empty() {
+            note(format!("warning: {problem}: {}", names.join(", ")));
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -52,14 +74,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     lexicons::check_output(Some(path), &arguments.lexicon)?;
     let lexicon = lexicons::for_recipe(&arguments.lexicon)?;
-    let mut recipe = arguments.changes.recipe(arguments.recipe.as_deref(), rows.entity.is_some(), lexicon)?;
+    arguments.ruled.check_output(Some(path))?;
+    let name = arguments.recipe.as_deref().unwrap_or(rows.usual_recipe());
+    let mut recipe = arguments.ruled.apply(arguments.changes.recipe(name, lexicon)?)?;
     recipe.language = arguments.lang.or(recipe.language);
     check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
     check_differs(Some(path), recipe.parser.as_deref().map(Path::new), "parser")?;
-    let source = rows.open(&[], None)?;
+    let source = rows.open(&[], None, recipe.uses_position())?;
     let output = guarded(|| Output::create_file(path, Some(&source.table)))?;
     let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
 
+    warn_of_idle_labels(&recipe, &dataset);
     let (model, assessment) = rows.input.work("training", || sentira::train(&dataset, &recipe))?;
     let bytes = model.to_bytes();
     ensure!(
@@ -71,7 +96,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let learnt = model.card().training.as_ref().map_or(0, |training| training.rows);
     if !rows.input.quiet {
         if learnt < dataset.targets.len() {
-            note(format!("  skipped: {} with no text", counted(dataset.targets.len() - learnt, "row")));
+            let or_target = if dataset.has_targets() { ", or whose text lacks its target" } else { "" };
+            note(format!("  skipped: {} with no text{or_target}", counted(dataset.targets.len() - learnt, "row")));
         }
         note(format!(
             "wrote {} ({}) in {:.2} s",
@@ -91,7 +117,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         [Contender::measured("this recipe", &assessment.report)].into_iter().chain(Contender::baselines(&assessment));
     let heading = Block::Heading(format!(
         "Measured on {} held out from training and from the choice of settings, with 95% intervals",
-        counted(assessment.report.rows, "different text")
+        counted(assessment.report.rows, if dataset.has_targets() { "different target" } else { "different text" })
     ));
     let blocks =
         [heading, comparison(contenders, dataset.labels.task())].into_iter().chain(refusals(&assessment.report));

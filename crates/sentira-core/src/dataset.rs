@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use crate::{
     labels::{LabelError, LabelOptions, Labels, Target, folded},
     syntax::Sentence,
+    text::Context,
 };
 
 /// One column of a table.
@@ -72,6 +73,8 @@ pub struct Dataset {
     pub entities: Option<Groups>,
     /// Each row's parse, if the rows came with them. A row with no sentences has none.
     pub parses: Option<Vec<Arc<[Sentence]>>>,
+    /// Each row's target and position; empty if no row has either.
+    pub contexts: Vec<Context<'static>>,
     /// How many of the table's rows were left out for having no label.
     pub unlabelled: usize,
 }
@@ -92,7 +95,17 @@ impl Dataset {
         }
         let origins: Vec<_> = (0..targets.len()).filter(|&row| targets[row].is_some()).collect();
         let (unlabelled, targets) = (targets.len() - origins.len(), targets.into_iter().flatten().collect());
-        Ok(Self { fields, labels, unknown_labels, targets, origins, entities: None, parses: None, unlabelled })
+        Ok(Self {
+            fields,
+            labels,
+            unknown_labels,
+            targets,
+            origins,
+            entities: None,
+            parses: None,
+            contexts: Vec::new(),
+            unlabelled,
+        })
     }
 
     /// Says what each row is about, from a cell for each row of the table.
@@ -104,6 +117,22 @@ impl Dataset {
     pub fn with_parses(self, parses: &[Arc<[Sentence]>]) -> Self {
         let own = self.origins.iter().map(|&row| parses.get(row).cloned().unwrap_or_default());
         Self { parses: Some(own.collect()), ..self }
+    }
+
+    /// Gives it a target or a position for each row of the table.
+    pub fn with_contexts(self, contexts: &[Context]) -> Self {
+        let own = self.origins.iter().map(|&row| contexts.get(row).cloned().unwrap_or_default().into_owned());
+        Self { contexts: own.collect(), ..self }
+    }
+
+    /// What came with a row.
+    pub fn context(&self, row: usize) -> &Context<'static> {
+        self.contexts.get(row).unwrap_or(&Context { target: None, position: None })
+    }
+
+    /// Whether its labels are of the sentiment towards targets.
+    pub fn has_targets(&self) -> bool {
+        self.contexts.iter().any(|own| own.target.is_some())
     }
 
     /// The parse that came with a row.
@@ -157,6 +186,7 @@ impl Dataset {
             origins: rows.iter().map(|&row| self.origins[row]).collect(),
             entities: self.entities.as_ref().map(entities),
             parses: self.parses.as_ref().map(|all| rows.iter().map(|&row| all[row].clone()).collect()),
+            contexts: rows.iter().filter_map(|&row| self.contexts.get(row).cloned()).collect(),
             unlabelled: 0,
         }
     }

@@ -2,8 +2,8 @@
 //!
 //! This crate holds no resources; the `sentira` crate adds the built-in model, and is the one
 //! that most programs want. Each module imports only those before it in this order: [`storage`],
-//! [`text`], [`normalize`], [`syntax`], [`lexicon`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
-//! [`dataset`], [`evaluate`], [`train`], [`experiment`].
+//! [`text`], [`normalize`], [`syntax`], [`lexicon`], [`rules`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
+//! [`opinions`], [`dataset`], [`evaluate`], [`train`], [`experiment`].
 
 #[cfg(target_endian = "big")]
 compile_error!("model files are little-endian and are read in place");
@@ -19,7 +19,9 @@ mod linear;
 pub mod model;
 pub mod network;
 pub mod normalize;
+pub mod opinions;
 pub mod recipe;
+pub mod rules;
 pub mod storage;
 pub mod syntax;
 pub mod text;

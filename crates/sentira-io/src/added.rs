@@ -14,6 +14,8 @@ pub struct Added {
 pub enum Shape {
     /// A string.
     Text,
+    /// True or false.
+    Boolean,
     /// A whole number.
     Integer,
     /// Any number.

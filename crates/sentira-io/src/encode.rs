@@ -269,7 +269,14 @@ impl Fields<'_> {
         write_number(self.out, number);
     }
 
-    /// A JSON list, which `write` appends; in CSV, TSV and xlsx it is the text of a cell.
+    /// True or false.
+    pub fn boolean(&mut self, value: Option<bool>) {
+        let Some(value) = value else { return self.empty() };
+        self.start(Kind::Bool);
+        self.out.extend_from_slice(if value { b"true" } else { b"false" });
+    }
+
+    /// A JSON list or object, which `write` appends; in CSV, TSV and xlsx it is the text of a cell.
     pub fn list(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         self.start(Kind::Json);
         let start = self.out.len();

@@ -1,7 +1,8 @@
-//! A folder of text files, as JSON Lines: each file is a row, and its sub-folder is its label.
+//! A folder of text files, as JSON Lines: each file is a row, and its sub-folder is its label. If it has
+//! i2b2's annotations, each line of a file is a row.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     io::{self, Cursor, Read},
     path::{Path, PathBuf},
 };
@@ -12,6 +13,7 @@ use walkdir::WalkDir;
 use crate::{
     decoding::decoded,
     escape::{write_json_bytes, write_json_string},
+    notes,
     records::MAX_ROW_BYTES,
 };
 
@@ -23,6 +25,8 @@ pub(crate) struct Folder {
     pub passed_over: usize,
     root: PathBuf,
     files: std::vec::IntoIter<PathBuf>,
+    /// By their notes.
+    annotations: HashMap<PathBuf, PathBuf>,
     encoding: Option<&'static Encoding>,
     row: Cursor<Vec<u8>>,
 }
@@ -37,11 +41,10 @@ impl Folder {
             |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
         let mut files = Vec::new();
         for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
-            let path = entry?.into_path();
-            if is_text_file(&path) {
-                files.push(path);
-            }
+            files.push(entry?.into_path());
         }
+        let annotations = notes::take_annotations(&mut files)?;
+        files.retain(|path| is_text_file(path));
         // Files that lie beside the sub-folders, or beside theirs, are notes and lists of sources.
         let folders: HashSet<_> = files.iter().flat_map(|path| path.ancestors().skip(2)).map(Path::to_owned).collect();
         let count = files.len();
@@ -55,15 +58,25 @@ impl Folder {
             root: root.to_owned(),
             passed_over: count - files.len(),
             files: files.into_iter(),
+            annotations,
             encoding,
             row: Cursor::default(),
         })
     }
 
-    fn row_of(&self, path: &Path) -> io::Result<Vec<u8>> {
+    fn contents(&self, path: &Path) -> io::Result<Vec<u8>> {
         let mut text = Vec::new();
         decoded(std::fs::File::open(path)?, self.encoding).take(MAX_ROW_BYTES as u64 + 1).read_to_end(&mut text)?;
-        let inside = path.strip_prefix(&self.root).unwrap_or(path);
+        Ok(text)
+    }
+
+    fn row_of(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let (text, inside) = (self.contents(path)?, path.strip_prefix(&self.root).unwrap_or(path));
+        if !self.annotations.is_empty() {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let own = self.annotations.get(path).map(|own| self.contents(own)).transpose()?;
+            return notes::rows(&name, &text, own.as_deref()).map_err(io::Error::other);
+        }
         let label = inside.parent().and_then(Path::file_name).map(|name| name.to_string_lossy());
         let mut row = b"{\"file\":".to_vec();
         write_json_string(&mut row, &inside.to_string_lossy());
@@ -81,7 +94,7 @@ impl Folder {
 
 impl Read for Folder {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        if self.row.position() == self.row.get_ref().len() as u64
+        while self.row.position() == self.row.get_ref().len() as u64
             && let Some(path) = self.files.next()
         {
             let row = self.row_of(&path).map_err(|cause| io::Error::other(format!("{}: {cause}", path.display())))?;

@@ -22,6 +22,8 @@ pub(crate) struct Layout {
     /// What each holds. For CSV and JSON, in the rows seen so far.
     pub kinds: Vec<Kind>,
     pub text_columns: Vec<usize>,
+    /// How many of the last of those are no texts, but are read with them.
+    pub others: usize,
     /// Whether the bytes were converted from a named encoding, which leaves U+FFFD for a bad one.
     pub transcoded: bool,
     /// A Parquet file's own columns. Any after those are fields nested in them, which are not written.
@@ -40,6 +42,7 @@ impl Layout {
             columns,
             kinds,
             text_columns,
+            others: 0,
             transcoded: false,
             schema: None,
             parquet_file: None,

@@ -25,6 +25,7 @@ mod json;
 mod kind;
 mod layout;
 mod load;
+mod notes;
 mod opening;
 mod options;
 mod output;

@@ -34,6 +34,11 @@ pub trait Annotator {
     /// Gives each added field a value. There is a text for each text column, and none for a bad row.
     /// An error says what is wrong with the row, and ends the run.
     fn annotate(&mut self, texts: &[&str], fields: &mut Fields) -> Result<(), String>;
+
+    /// Sees the texts of the next rows that it will be given, less the bad ones, if it cares to. An error ends the run.
+    fn preview(&mut self, _rows: &mut dyn Iterator<Item = Vec<String>>) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// How to annotate a table.
@@ -203,6 +208,13 @@ impl Run<'_> {
         render(batch, self.layout, |column| column < self.encoder.own_columns())
             .map_err(|problem| Error::file(&batch.file, problem))?;
         let (mut row, columns) = (Row::default(), self.layout.text_columns.len());
+        let texts_of = |record| {
+            row.decode(self.layout, batch, record).ok()?;
+            Some((0..columns).map(|field| row.text(self.layout, field).to_owned()).collect())
+        };
+        annotator
+            .preview(&mut batch.records.iter().filter_map(texts_of))
+            .map_err(|problem| Error::file(&batch.file, problem))?;
         for (record, number) in batch.records.iter().zip(batch.rows_before + 1..) {
             let texts: &[&str] = match row.decode(self.layout, batch, record) {
                 Ok(()) if columns == 1 => &[row.text(self.layout, 0)],

@@ -94,6 +94,9 @@ impl<'a> Row<'a> {
                     let name = &layout.columns[column];
                     let whole = posts::whole_text(&self.members).filter(|_| name == "text");
                     self.json_texts.push(match whole.or_else(|| self.member(name)).unwrap_or("null") {
+                        value if self.json_texts.len() + layout.others >= layout.text_columns.len() => {
+                            json::text_of(value)
+                        }
                         value if value.starts_with('[') => return Err(Fault::NotText("a list")),
                         value if value.starts_with('{') => return Err(Fault::NotText("an object")),
                         value => json::text_of(value),

@@ -77,8 +77,9 @@ impl Table {
 
     /// Makes another column one of the texts, after those that there are.
     pub fn also_read(&mut self, OtherColumn { name, flag }: &OtherColumn) -> Result<(), Error> {
-        let Layout { columns, text_columns, name: file, .. } = &mut self.layout;
+        let Layout { columns, text_columns, others, name: file, .. } = &mut self.layout;
         text_columns.push(named_column(columns, name, flag).map_err(|problem| Error::file(file, problem))?);
+        *others += 1;
         Ok(())
     }
 

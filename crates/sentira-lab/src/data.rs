@@ -19,6 +19,7 @@ use sentira_core::{
     labels::{LabelOptions, Labels},
     model::Model,
     recipe::Recipe,
+    text::Focus,
 };
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -69,6 +70,17 @@ pub struct Row {
     pub strength: Option<f32>,
     #[serde(default)]
     pub weight: f32,
+    #[serde(default)]
+    pub labels: Vec<String>,
+    #[serde(default)]
+    pub ekman: Vec<String>,
+    /// In a corpus of aspects, the target's characters.
+    pub start: Option<usize>,
+    pub end: Option<usize>,
+    pub emotions: Option<Vec<Option<f32>>>,
+    /// Targets, each with its characters and the probabilities of the three labels.
+    #[serde(default)]
+    pub spans: Vec<(usize, usize, Vec<f32>)>,
 }
 
 fn text_or_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
@@ -181,6 +193,20 @@ pub fn dataset(rows: &[Row], labels: Option<&Labels>) -> Result<Dataset> {
 /// The same, with each row's entity.
 pub fn dataset_with_entities(rows: &[Row]) -> Result<Dataset> {
     Ok(dataset(rows, None)?.with_entities(&Vec::from_iter(rows.iter().map(|row| &row.entity))))
+}
+
+/// The same for rows of one of the three labels, with each one's target.
+pub fn dataset_with_targets(rows: &[Row], labels: Option<&Labels>) -> Result<Dataset> {
+    let rows = Vec::from_iter(rows.iter().filter(|row| POLARITIES.contains(&row.label())).cloned());
+    let context = |row: &Row| Focus::Chars(row.start.unwrap_or(0)..row.end.unwrap_or(0)).into();
+    Ok(dataset(&rows, labels)?.with_contexts(&Vec::from_iter(rows.iter().map(context))))
+}
+
+/// Rows with their lists of labels. Given `labels`, any others are left out of the lists.
+pub fn dataset_of_lists(rows: &[Row], labels: Option<&Labels>) -> Result<Dataset> {
+    let is_known = |name: &&String| labels.is_none_or(|own| own.names().contains(name));
+    let list = |row: &Row| serde_json::json!(Vec::from_iter(row.labels.iter().filter(is_known))).to_string();
+    dataset(&Vec::from_iter(rows.iter().map(|row| Row { label: list(row), ..row.clone() })), labels)
 }
 
 pub fn outcomes(model: &Model, rows: &[Row]) -> Result<Vec<Outcome>> {

@@ -42,6 +42,25 @@ enum Command {
         /// The model file to change.
         model: PathBuf,
     },
+    /// Lists the built-in model's words (a step of training/facets.sh).
+    FacetWords {
+        #[command(flatten)]
+        facets: forge::Facets,
+    },
+    /// Trains the model of emotions (a step of training/facets.sh).
+    Emotions {
+        #[command(flatten)]
+        facets: forge::Facets,
+        #[command(flatten)]
+        data: Data,
+    },
+    /// Trains the model of targets (a step of training/facets.sh).
+    Targets {
+        #[command(flatten)]
+        facets: forge::Facets,
+        #[command(flatten)]
+        data: Data,
+    },
     /// Measures the papers' tables again, and writes them into their page.
     Papers {
         #[command(flatten)]
@@ -134,6 +153,37 @@ enum Command {
         #[command(flatten)]
         speed: bench::Speed,
     },
+    /// Prints the tables of docs/accuracy.md for emotions.
+    EmotionAccuracy {
+        #[command(flatten)]
+        data: Data,
+        /// Choose on `dev`; `test` is for the record.
+        #[arg(long, default_value = "dev")]
+        split: Split,
+    },
+    /// Prints the tables of docs/accuracy.md for targets.
+    TargetAccuracy {
+        #[command(flatten)]
+        data: Data,
+        /// Choose on `dev`; `test` is for the record.
+        #[arg(long, default_value = "dev")]
+        split: Split,
+    },
+    /// Prints the tables of docs/accuracy.md for aspects.
+    AspectAccuracy {
+        #[command(flatten)]
+        data: Data,
+        /// Choose on `dev`; `test` is for the record.
+        #[arg(long, default_value = "dev")]
+        split: Split,
+    },
+    /// Prints the table of docs/speed.md for emotions, targets and aspects.
+    FacetSpeed {
+        #[command(flatten)]
+        data: Data,
+        #[command(flatten)]
+        speed: bench::Speed,
+    },
     /// Scores a file's lines with vader-sentimental, for `speed` to time.
     #[command(hide = true)]
     Vader { file: PathBuf },
@@ -144,6 +194,9 @@ fn main() -> Result<()> {
         Command::Vocabulary { folders } => forge::write_vocabulary(&folders),
         Command::Train { folders, data, output } => forge::train(&folders, &data, &output),
         Command::Remember { folders, model } => forge::remember(&folders, &model),
+        Command::FacetWords { facets } => facets.write_words(sentira::builtin()),
+        Command::Emotions { facets, data } => facets.train_emotions(sentira::builtin(), &data),
+        Command::Targets { facets, data } => facets.train_targets(sentira::builtin(), &data),
         Command::Papers { data, page, chapter } => papers::write(&data, &page, chapter.as_deref()),
         Command::TrainedAccuracy { data } => bench::trained_accuracy(&data),
         Command::TrainedSpeed { data, speed } => bench::trained_speed(&speed, &data),
@@ -157,6 +210,10 @@ fn main() -> Result<()> {
         Command::Normalizers { data } => normalizers::build(&data, LISTS.as_ref()),
         Command::NormalizerAccuracy { data } => bench::normalizer_accuracy(&data, LISTS.as_ref()),
         Command::NormalizerSpeed { data, speed } => bench::normalizer_speed(&speed, &data),
+        Command::EmotionAccuracy { data, split } => bench::emotion_accuracy(&data, split),
+        Command::TargetAccuracy { data, split } => bench::target_accuracy(&data, split),
+        Command::AspectAccuracy { data, split } => bench::aspect_accuracy(&data, split),
+        Command::FacetSpeed { data, speed } => bench::facet_speed(&speed, &data),
         Command::Vader { file } => bench::vader(&file),
     }
 }

@@ -19,6 +19,18 @@ macro_rules! embedded {
 #[cfg(feature = "multilingual")]
 pub static MULTILINGUAL: &[u8] = embedded!("multilingual.sentira");
 
+/// What the model of emotions does not share with that one, if its feature is on.
+pub static EMOTIONS: Option<&[u8]> = cfg_select! {
+    feature = "emotions" => Some(embedded!("emotions.facet")),
+    _ => None,
+};
+
+/// The same for the model of targets.
+pub static TARGETS: Option<&[u8]> = cfg_select! {
+    feature = "targets" => Some(embedded!("targets.facet")),
+    _ => None,
+};
+
 /// Each parser whose feature is on, with its language.
 pub static PARSERS: &[(&str, &[u8])] = &[
     #[cfg(feature = "parser-en")]

@@ -49,7 +49,7 @@ pub struct ModelNote {
 
 impl Accounts {
     pub(crate) fn new(Index { scoring, verdicts, .. }: &Index, scored: &[usize]) -> Self {
-        let [_, empty, unsupported_language, bad] =
+        let [_, empty, unsupported_language, _, bad] =
             Status::ALL.map(|status| verdicts.iter().filter(|own| own.status == status).count());
         let mut by_language = BTreeMap::<_, Vec<_>>::new();
         scored.iter().for_each(|&row| by_language.entry(verdicts[row].language).or_default().push(row));

@@ -1,6 +1,6 @@
 //! What a report is made from.
 
-use sentira_core::{dataset::Column, features::Language, model::UnsupportedLanguage};
+use sentira_core::{dataset::Column, features::Language, lexicon::Categories, model::UnsupportedLanguage};
 
 use crate::dates::DateOrder;
 
@@ -55,11 +55,22 @@ pub struct Options {
     pub scale: Option<[f64; 2]>,
     /// How many of the least certain rows to list.
     pub uncertain_rows: usize,
+    /// Limits the aspects to these topics.
+    pub topics: Option<Categories>,
+    /// Whether aspects are found in every row, and not only in a sample of a large table.
+    pub reads_all_aspects: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { language: None, date_order: None, scale: None, uncertain_rows: 10 }
+        Self {
+            language: None,
+            date_order: None,
+            scale: None,
+            uncertain_rows: 10,
+            topics: None,
+            reads_all_aspects: false,
+        }
     }
 }
 

@@ -4,7 +4,9 @@
 //! It is made on rayon's current thread pool, and is the same on any.
 
 mod accounts;
+mod aspects;
 mod dates;
+mod emotions;
 mod groups;
 mod html;
 mod input;
@@ -29,7 +31,9 @@ use serde::Serialize;
 
 pub use self::{
     accounts::{Accounts, InLanguage, ModelNote},
+    aspects::{Aspect, Aspects},
     dates::{DateOrder, Grain},
+    emotions::Emotion,
     groups::{Comparison, Group},
     html::{Block, Document, Scatter, counted},
     input::{Options, ReportError, Rows},
@@ -60,6 +64,10 @@ pub struct Report {
     pub overall: Split,
     /// Complaints and then praise; or the phrases of each label, where labels have no sides.
     pub themes: Vec<Theme>,
+    /// The things that people judge, where labels have sides.
+    pub aspects: Option<Aspects>,
+    /// The commonest first.
+    pub emotions: Vec<Emotion>,
     /// Given a column of dates.
     pub trend: Option<Trend>,
     /// Given a column of groups.
@@ -96,13 +104,18 @@ impl Report {
         let mut doubtful = scored.clone();
         doubtful.par_sort_by(|&a, &b| verdicts[a].confidence.total_cmp(&verdicts[b].confidence));
         let compare = |(column, groups)| Comparison::new(&index, &subjects, column, groups, &scored);
+        let (trend, stretches) =
+            dates.map(|dates| Trend::new(&index, &subjects, &dates, groups.as_ref(), &scored)).unzip();
+        let stretches = stretches.unwrap_or_default();
         Ok(Self {
             name: excerpt(&rows.name, 200),
             text_columns: rows.texts.iter().take(20).map(|column| excerpt(&column.name, 100)).collect(),
             model: ModelNote::new(&index),
             rows: Accounts::new(&index, &scored),
             themes: subjects.par_iter().map(|subject| subject.theme(&index, &scored)).collect(),
-            trend: dates.map(|dates| Trend::new(&index, &subjects, &dates, groups.as_ref(), &scored)),
+            aspects: overall.net.and_then(|_| Aspects::new(&index, &scored, &stretches, options)),
+            emotions: Emotion::all(&index, &scored, &stretches),
+            trend,
             comparison: rows.group.as_ref().zip(groups.as_ref()).map(compare),
             minority: overall.net.map(|_| Minority::new(&index, entities.as_ref().or(groups.as_ref()), &scored)),
             ratings: rated.map(|rated| Ratings::new(&index, &rated, &scored)),

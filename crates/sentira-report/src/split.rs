@@ -28,7 +28,7 @@ pub struct Estimate {
 
 impl Estimate {
     /// With Wilson's interval.
-    fn share(count: usize, rows: usize) -> Self {
+    pub(crate) fn share(count: usize, rows: usize) -> Self {
         let (count, rows) = (count as f64, rows as f64);
         let (middle, spread) = (count + Z * Z / 2.0, Z * (count * (rows - count) / rows + Z * Z / 4.0).sqrt());
         let [low, high] = [middle - spread, middle + spread].map(|end| rounded(end / (rows + Z * Z)));
@@ -86,6 +86,19 @@ impl Split {
         };
         let labels = counts.into_iter().enumerate().filter(|_| rows > 0).map(share).collect();
         Self { rows, labels, net: (scoring.sides.is_some() && rows > 0).then(|| Estimate::net(sides)) }
+    }
+
+    /// Of so many that are negative, neutral and positive.
+    pub(crate) fn of_sides(counts: [usize; 3]) -> Self {
+        let rows = counts.iter().sum();
+        let share = |(side, count): (Side, usize)| Share {
+            label: side.as_str().into(),
+            side: Some(side),
+            rows: count,
+            share: Estimate::share(count, rows),
+        };
+        let labels = Side::ALL.into_iter().zip(counts).filter(|_| rows > 0).map(share).collect();
+        Self { rows, labels, net: (rows > 0).then(|| Estimate::net(counts)) }
     }
 
     /// How many rows are negative, neutral and positive.

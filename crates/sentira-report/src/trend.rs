@@ -21,6 +21,33 @@ use crate::{
 const PHRASES: usize = 4;
 /// Up to one row in this many, at each end, may be set aside for a date far from the rest.
 const STRAYS: usize = 200;
+const MOST_STRETCHES: usize = 6;
+
+/// The periods in a few equal runs, for things that are too rare to follow period by period.
+#[derive(Default)]
+pub(crate) struct Stretches {
+    count: usize,
+    of_row: Vec<Option<u8>>,
+}
+
+impl Stretches {
+    fn new(periods: &[Vec<usize>], rows: usize) -> Self {
+        let (count, mut of_row) = (periods.len().min(MOST_STRETCHES), vec![None; rows]);
+        for (period, rows) in periods.iter().enumerate() {
+            rows.iter().for_each(|&row| of_row[row] = Some((period * count / periods.len()) as u8));
+        }
+        Self { count, of_row }
+    }
+
+    /// For each stretch, how many of these are of each of three kinds. Each is a row and a kind.
+    pub fn tally(&self, items: impl Iterator<Item = (usize, usize)>) -> Vec<[usize; 3]> {
+        let mut counts = vec![[0; 3]; self.count];
+        for (stretch, kind) in items.filter_map(|(row, kind)| Some(((*self.of_row.get(row)?)?, kind))) {
+            counts[usize::from(stretch)][kind] += 1;
+        }
+        counts
+    }
+}
 
 /// The scored rows, period by period.
 #[derive(Clone, Debug, Serialize)]
@@ -89,7 +116,7 @@ impl Trend {
         dates: &Dates,
         groups: Option<&Groups>,
         scored: &[usize],
-    ) -> Self {
+    ) -> (Self, Stretches) {
         let mut dated: Vec<_> = scored.iter().filter_map(|&row| Some((dates.of_row[row]?, row))).collect();
         dated.par_sort_unstable();
         let all_dated = dated.len();
@@ -123,7 +150,7 @@ impl Trend {
             Shift::new(index, subjects, groups, filled[pair[1].start], &rows)
         };
         let unreadable: Vec<_> = dates.unreadable(scored.iter().copied()).collect();
-        Self {
+        let trend = Self {
             column: excerpt(&dates.column.name, LONGEST_NAME),
             date_order: dates.order,
             grain,
@@ -133,7 +160,8 @@ impl Trend {
             unreadable: unreadable.len(),
             unreadable_example: unreadable.first().map(|&row| excerpt(&dates.column.cells[row], 40)),
             outlying: all_dated - dated.len(),
-        }
+        };
+        (trend, Stretches::new(&members, dates.of_row.len()))
     }
 }
 

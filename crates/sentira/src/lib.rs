@@ -33,6 +33,33 @@
 //! assert_eq!(sentences[1].prediction.label(), Some("negative"));
 //! ```
 //!
+//! # Emotions, targets and opinions
+//!
+//! ```
+//! use sentira::{Analyzer, Focus, opinions::OpinionReader};
+//!
+//! let felt = Analyzer::new(sentira::emotions()).analyze("I am so scared of tomorrow").sentiment.unwrap();
+//! assert_eq!(Vec::from_iter(felt.labels()), ["fear"]);
+//!
+//! let text = ["The screen is great but the battery dies fast"];
+//! let mut analyzer = Analyzer::new(sentira::targets());
+//! let towards = analyzer.read_in(&text, &Focus::Phrase("screen".into()).into()).prediction();
+//! assert_eq!(towards.label(), Some("positive"));
+//!
+//! let opinions = OpinionReader::new(sentira::builtin(), None).unwrap().read(&text);
+//! assert_eq!(opinions.all[1].topic.as_deref(), Some("battery"));
+//! assert_eq!(opinions.whole(None).polarity.as_str(), "mixed");
+//! ```
+//!
+//! # Rules
+//!
+//! ```
+//! let rules = "refund: <want> ..3 money back".parse()?;
+//! let model = sentira::builtin().of_rules(rules, &Default::default())?;
+//! assert_eq!(sentira::Analyzer::new(&model).analyze("She wanted her money back").label(), Some("refund"));
+//! # Ok::<(), sentira::RuleError>(())
+//! ```
+//!
 //! # Training
 //!
 //! [`train`] makes a model from labelled rows, and measures it on rows that it had not seen.
@@ -112,6 +139,7 @@
 //! ```
 
 mod embedded;
+mod facets;
 pub mod lexicon;
 pub mod normalize;
 mod parsers;
@@ -119,6 +147,10 @@ mod recipes;
 
 use std::{cell::RefCell, sync::LazyLock};
 
+#[cfg(feature = "emotions")]
+pub use facets::emotions;
+#[cfg(feature = "targets")]
+pub use facets::targets;
 pub use parsers::{parser, train_parser};
 pub use recipes::{recipe, recipes};
 pub use sentira_core::{
@@ -127,13 +159,15 @@ pub use sentira_core::{
     features::Language,
     labels::{LabelError, LabelOptions, LabelSet, Labels, MAX_LABELS, Scale, Target, Task},
     model::{
-        Analyzer, Card, Choice, Evidence, Model, OverlayError, Prediction, Reading, Sentence, Sentiment, Source, Span,
-        Status, StrongTerm, Terms, Training, UnsupportedLanguage, WordReader, Words,
+        Analyzer, Card, Choice, Evidence, Model, OverlayError, Prediction, Reading, RuleMatch, Sentence, Sentiment,
+        Source, Span, Status, StrongTerm, Terms, Training, UnsupportedLanguage, WordReader, Words,
     },
+    opinions,
     recipe::{Balance, Classifier, FromLexicon, Learner, NamedLexicon, Negation, Recipe, RecipeError, Weight, nearest},
+    rules::{RuleError, Rules},
     storage::{FormatError, MAX_FILE_BYTES, OpenError},
     syntax,
-    text::{Kind, MAX_TEXT_BYTES},
+    text::{Context, Focus, Kind, MAX_TEXT_BYTES},
     train::{EntityTerm, Split, TermStatistics, TrainError, Trainer},
 };
 pub use sentira_report as report;
@@ -144,9 +178,11 @@ pub fn builtin() -> &'static Model {
     static MODEL: LazyLock<Model> = LazyLock::new(|| {
         let model = Model::from_static(sentira_models::MULTILINGUAL).expect("the built-in model is sound");
         model.lending(sentira_core::model::Lender {
-            parser: |language| parser(language).cloned(),
+            parser,
             normalizer: |language| normalize::builtin(language).cloned(),
             lexicon: |language| lexicon::builtin(language).cloned(),
+            emotions: facets::lent_emotions,
+            targets: facets::lent_targets,
         })
     });
     &MODEL

@@ -9,7 +9,8 @@ const NORMALISATIONS: [(&str, bool, bool); 3] = [("-avgtf", true, false), ("-ep"
 
 /// Every built-in recipe, with its name. `default` is first.
 pub fn recipes() -> Vec<(String, Recipe)> {
-    let default: Recipe = include_str!("../recipes/default.toml").parse().expect("a built-in recipe is sound");
+    let parsed = |text: &str| text.parse::<Recipe>().expect("a built-in recipe is sound");
+    let default = parsed(include_str!("../recipes/default.toml"));
     let changed = |description: &str, change: fn(Classifier) -> Option<Classifier>| Recipe {
         description: description.to_owned(),
         classifiers: default.classifiers.iter().cloned().filter_map(change).collect(),
@@ -24,7 +25,9 @@ pub fn recipes() -> Vec<(String, Recipe)> {
         });
     let plain: BTreeMap<String, Recipe> =
         toml::from_str(include_str!("../recipes/plain.toml")).expect("the built-in recipes are sound");
-    let elhuyar: Recipe = include_str!("../recipes/elhuyar.toml").parse().expect("a built-in recipe is sound");
+    let elhuyar = parsed(include_str!("../recipes/elhuyar.toml"));
+    let rules = include_str!("../recipes/i2b2.rules").parse().expect("the built-in rules are sound");
+    let i2b2 = Recipe { rules: Some(rules), ..parsed(include_str!("../recipes/i2b2.toml")) };
     let linguistic = Classifier { cost: vec![0.003, 0.01, 0.03], passes: 20, ..elhuyar.classifiers[0].clone() };
     let with_elhuyar = Recipe {
         description: "The default with Elhuyar's features in the blend, at the speed of parsing".to_owned(),
@@ -35,9 +38,11 @@ pub fn recipes() -> Vec<(String, Recipe)> {
     let blends = [
         ("default", default),
         ("default-entity", entity),
+        ("default-target", parsed(include_str!("../recipes/target.toml"))),
         ("default-elhuyar", with_elhuyar),
         ("words", words),
         ("elhuyar", elhuyar),
+        ("i2b2", i2b2),
     ];
     blends.into_iter().map(|(name, recipe)| (name.to_owned(), recipe)).chain(plain).collect()
 }

@@ -1,13 +1,13 @@
 //! Saved models open whole, and score as they did when they were saved.
 
 use sentira::{
-    Analyzer, FormatError, Model,
+    Analyzer, Focus, FormatError, Model,
     normalize::{Normalizer, Normalizing},
     syntax::{Parser, Parsing},
 };
 
 const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
-const TRAINED: [(&[u8], &str); 8] = [
+const TRAINED: [(&[u8], &str); 11] = [
     (include_bytes!("fixtures/classes-v1.sentira"), include_str!("fixtures/classes-v1.tsv")),
     (include_bytes!("fixtures/multi-label-v1.sentira"), include_str!("fixtures/multi-label-v1.tsv")),
     (include_bytes!("fixtures/regression-v1.sentira"), include_str!("fixtures/regression-v1.tsv")),
@@ -16,6 +16,9 @@ const TRAINED: [(&[u8], &str); 8] = [
     (include_bytes!("fixtures/judge-v1.sentira"), include_str!("fixtures/judge-v1.tsv")),
     (include_bytes!("fixtures/elhuyar-v1.sentira"), include_str!("fixtures/elhuyar-v1.tsv")),
     (include_bytes!("fixtures/normalizer-v1.sentira"), include_str!("fixtures/normalizer-v1.tsv")),
+    (include_bytes!("fixtures/rules-v1.sentira"), include_str!("fixtures/rules-v1.tsv")),
+    (include_bytes!("fixtures/hierarchy-v1.sentira"), include_str!("fixtures/hierarchy-v1.tsv")),
+    (include_bytes!("fixtures/target-v1.sentira"), include_str!("fixtures/target-v1.tsv")),
 ];
 
 /// If this fails, a change to the code has changed what users' saved models do. Never rewrite the
@@ -46,7 +49,10 @@ fn version_1_models_and_lexicons_score_as_they_did() {
         let mut analyzer = Analyzer::new(&model);
         for line in scores.lines().skip(1) {
             let fields: Vec<_> = line.split('\t').take(2).collect();
-            let prediction = analyzer.read_fields(&fields).prediction();
+            let prediction = match model.needs_target() {
+                true => analyzer.read_in(&fields[..1], &Focus::of_cell(fields[1], fields[0]).into()).prediction(),
+                false => analyzer.read_fields(&fields).prediction(),
+            };
             let labels = prediction.sentiment.map_or(String::new(), |own| Vec::from_iter(own.labels()).join("|"));
             let [score, confidence] = [prediction.score(), prediction.confidence()]
                 .map(|own| own.map_or(String::new(), |own| format!("{own:.4}")));
@@ -133,7 +139,9 @@ fn a_tampered_file_is_refused_or_scores_without_a_panic() {
         };
         opened += 1;
         let mut analyzer = Analyzer::new(&model);
-        let mut reading = analyzer.read(include_str!("fixtures/network-v1.tsv"));
+        let target = model.needs_target().then(|| Focus::Chars(40..50));
+        let mut reading =
+            analyzer.read_in(&[include_str!("fixtures/network-v1.tsv")], &sentira::Context { target, position: None });
         drop((reading.evidence(), reading.sentences()));
     }
     assert!(refused > 0 && opened > 0, "{refused} refused, {opened} opened");

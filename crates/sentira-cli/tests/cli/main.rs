@@ -8,6 +8,7 @@ mod corpora;
 mod formats;
 mod lexicons;
 mod normalizing;
+mod opinions;
 mod parsing;
 mod report;
 mod saved_files;

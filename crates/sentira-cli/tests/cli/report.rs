@@ -203,12 +203,12 @@ fn the_page_stays_small_whatever_the_cells_hold() {
             1900 + row % 200,
             row % 97,
             1 + row % 5,
-            ["x", "y", "z"][row % 3]
+            if row.is_multiple_of(59) { "x parking" } else { ["x", "y", "z"][row % 3] }
         )
     };
     let folder =
         Folder::with("in.csv", (0..600).map(row).fold("date,hotel,stars,text\n".to_owned(), |all, row| all + &row));
-    let page = folder.run(&format!("report in.csv --lang en {EVERYTHING}"));
+    let page = folder.run(&format!("report in.csv --lang en --topics parking {EVERYTHING}"));
     assert!((50_000..1_000_000).contains(&page.text().len()), "{}", page.text().len());
 }
 

@@ -20,10 +20,9 @@ pub use tally::Measures;
 
 use crate::{
     dataset::Dataset,
-    features::Language,
     labels::{LabelSet, Task},
     linear::Decision,
-    model::{Analyzer, Model, Syntax, UnsupportedLanguage},
+    model::{Analyzer, Model, Syntax},
     storage::Key,
     text::Trees,
 };
@@ -82,15 +81,13 @@ pub fn predict(model: &Model, dataset: &Dataset, rows: &[usize]) -> Vec<Outcome>
     predict_with(|| Analyzer::new(model), dataset, None, rows)
 }
 
-/// The same, with every text taken to be in `language`.
-pub fn predict_in(
-    language: Language,
-    model: &Model,
+/// The same, with analysers that `analyzer` sets up.
+pub fn predict_by<'m>(
+    analyzer: impl Fn() -> Analyzer<'m> + Sync + Send,
     dataset: &Dataset,
     rows: &[usize],
-) -> Result<Vec<Outcome>, UnsupportedLanguage> {
-    Analyzer::new(model).with_language(language)?;
-    Ok(predict_with(|| Analyzer::new(model).with_language(language).expect("it was just checked"), dataset, None, rows))
+) -> Vec<Outcome> {
+    predict_with(analyzer, dataset, None, rows)
 }
 
 /// `trees` are every row's, if they are known.
@@ -103,7 +100,7 @@ pub(crate) fn predict_with<'m>(
     let outcome = |analyzer: &mut Analyzer, &row: &usize| {
         let syntax = trees.map_or(Syntax::Given(dataset.parse(row)), |trees| Syntax::Known(&trees[row]));
         let texts = dataset.texts(row);
-        let sentiment = analyzer.read_with(&texts, syntax).prediction().sentiment;
+        let sentiment = analyzer.read_with(&texts, syntax, dataset.context(row)).prediction().sentiment;
         let decision =
             sentiment.map(|own| Decision { labels: own.chosen, score: own.score, confidence: own.confidence });
         Outcome::new(dataset, row, (analyzer.fingerprint(&texts), analyzer.doc().tokens().len()), decision)

@@ -15,7 +15,7 @@ use crate::{
     dataset::Dataset,
     evaluate::{Measures, Outcome, Overlap, Report, majority, unadapted},
     model::Model,
-    train::{Split, Trainer},
+    train::{Split, Trainer, sibling},
 };
 
 /// How a recipe did on rows that it had not seen, beside what it has to beat on the same rows.
@@ -36,11 +36,13 @@ impl Assessment {
     /// Measures outcomes on rows of `dataset`.
     pub fn new(builtin: &Model, dataset: &Dataset, outcomes: &[Outcome]) -> Self {
         let rows: Vec<_> = outcomes.iter().map(|outcome| outcome.row).collect();
+        let builtin = dataset.has_targets().then(builtin.lender().targets).flatten().unwrap_or(builtin);
+        let read_with = sibling(builtin, dataset).unwrap_or(builtin);
         Self {
             report: Report::new(dataset, outcomes),
             majority: Measures::of(&majority(dataset, outcomes)),
             unadapted: unadapted(builtin, dataset, &rows).map(|outcomes| Measures::of(&outcomes)),
-            seen_by_builtin: Overlap::of(builtin, outcomes).builtin,
+            seen_by_builtin: Overlap::of(read_with, outcomes).builtin,
         }
     }
 }

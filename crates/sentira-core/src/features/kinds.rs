@@ -1,8 +1,10 @@
 //! The kinds of term.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use super::{dgrams::Dgrams, negation::Negation, polar::FromLexicon};
+use super::{dgrams::Dgrams, marks::Marks, negation::Negation, polar::FromLexicon};
 use crate::text::Doc;
 
 /// The longest n-gram.
@@ -12,16 +14,51 @@ pub const LONGEST_TERM: u8 = 8;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Terms {
-    Words { sizes: Vec<u8>, negation: Negation, symbols: bool },
-    Characters { sizes: Vec<u8> },
-    Lemmas { sizes: Vec<u8>, negation: Negation, symbols: bool },
-    Tags { sizes: Vec<u8>, symbols: bool },
+    Words {
+        sizes: Vec<u8>,
+        negation: Negation,
+        symbols: bool,
+    },
+    Characters {
+        sizes: Vec<u8>,
+    },
+    Lemmas {
+        sizes: Vec<u8>,
+        negation: Negation,
+        symbols: bool,
+    },
+    Tags {
+        sizes: Vec<u8>,
+        symbols: bool,
+    },
     Dgrams(Dgrams),
     Lexicon(FromLexicon),
     Signals,
+    Marks(Marks),
+    /// The same within this many tokens of the target.
+    Near(u8, Box<Terms>),
 }
 
 impl Terms {
+    /// The kind itself, whatever its window.
+    #[inline]
+    pub fn kind(&self) -> &Self {
+        if let Self::Near(_, terms) = self { terms } else { self }
+    }
+
+    /// Those of some tokens that it reads.
+    #[inline]
+    pub(super) fn window(&self, doc: &Doc, tokens: Range<usize>) -> Range<usize> {
+        let (&Self::Near(reach, _), Some(focus)) = (self, &doc.focus) else { return tokens };
+        let inside = |token: usize| token.clamp(tokens.start, tokens.end);
+        inside(focus.start.saturating_sub(reach.into()))..inside(focus.end + usize::from(reach))
+    }
+
+    /// Whether it is one that a recipe could give.
+    pub fn is_sound(&self) -> bool {
+        !matches!(self.kind(), Self::Near(..)) && self.sizes().iter().all(|&size| size <= LONGEST_TERM)
+    }
+
     /// For d-grams, their numbers of wildcards.
     pub fn sizes(&self) -> &[u8] {
         match self {
@@ -30,7 +67,8 @@ impl Terms {
             | Self::Lemmas { sizes, .. }
             | Self::Tags { sizes, .. } => sizes,
             Self::Dgrams(dgrams) => &dgrams.wildcards,
-            Self::Lexicon(_) | Self::Signals => &[1],
+            Self::Lexicon(_) | Self::Signals | Self::Marks(_) => &[1],
+            Self::Near(_, terms) => terms.sizes(),
         }
     }
 
@@ -38,6 +76,8 @@ impl Terms {
         match self {
             Self::Words { .. } | Self::Characters { .. } | Self::Signals => false,
             Self::Lexicon(kind) => kind.needs_parse(),
+            Self::Marks(marks) => matches!(marks, Marks::Arcs(_)),
+            Self::Near(_, terms) => terms.needs_parse(),
             _ => true,
         }
     }
@@ -49,6 +89,7 @@ impl Terms {
             (Self::Words { negation, symbols, .. }, Self::Words { negation: other, symbols: others, .. }) => {
                 (negation, symbols) == (other, others)
             }
+            (Self::Near(reach, own), Self::Near(others, other)) => reach == others && own.shares_items(other),
             _ => matches!((self, other), (Self::Characters { .. }, Self::Characters { .. })),
         }
     }

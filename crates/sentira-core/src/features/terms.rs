@@ -5,14 +5,15 @@ use std::ops::Range;
 use super::{
     dgrams::DgramReader,
     kinds::{LONGEST_TERM, Terms},
+    marks::MarkReader,
     negation::{NEGATED, Negation, Negators},
     polar::PolarReader,
     signals::SignalReader,
 };
 use crate::{
-    lexicon::Matcher,
+    lexicon::{Categorizer, Matcher},
     storage::Key,
-    text::{Doc, Kind, spelling},
+    text::{Doc, Kind, TextTables, spelling},
 };
 
 /// A negator's scope ends at punctuation, or after this many words.
@@ -35,6 +36,13 @@ pub(crate) struct Lists {
     pub lexicon: Option<Matcher>,
     /// Emoticons and interjections.
     pub signals: Option<Matcher>,
+    pub categories: Option<Categorizer>,
+}
+
+impl Lists {
+    pub fn none(tables: &TextTables) -> Self {
+        Self { negators: Negators::new(tables, &[]), lexicon: None, signals: None, categories: None }
+    }
 }
 
 /// Reads a passage's terms, reusing its memory.
@@ -48,6 +56,9 @@ pub(crate) struct TermReader {
     dgrams: DgramReader,
     polar: PolarReader,
     signals: SignalReader,
+    marks: MarkReader,
+    /// The tokens of each mark.
+    marked: Vec<Range<usize>>,
 }
 
 impl TermReader {
@@ -59,7 +70,8 @@ impl TermReader {
 
     /// The first half of [`Self::read`], which terms that [share items](Terms::shares_items) need only once.
     pub fn read_items(&mut self, terms: &Terms, lists: &Lists, doc: &Doc, tokens: Range<usize>) {
-        let Lists { negators, lexicon, signals } = lists;
+        let Lists { negators, lexicon, signals, categories } = lists;
+        let (tokens, terms) = (terms.window(doc, tokens), terms.kind());
         self.items.clear();
         match *terms {
             Terms::Characters { .. } => characters(doc, tokens, |token, letter| {
@@ -76,6 +88,15 @@ impl TermReader {
                 self.keys.clear();
                 self.dgrams.read(dgrams, negators, &doc.trees, doc.trees.within(tokens), &mut self.keys);
             }
+            Terms::Marks(ref marks) => {
+                self.keys.clear();
+                self.marked.clear();
+                self.marks.read(marks, categories.as_ref(), (doc, tokens), |key, tokens, _| {
+                    self.keys.push(key);
+                    self.marked.push(tokens);
+                });
+            }
+            Terms::Near(..) => unreachable!("a window holds no other"),
             Terms::Signals => {
                 self.keys.clear();
                 signals.iter().for_each(|own| self.signals.read(own, doc, tokens.clone(), &mut self.keys));
@@ -102,7 +123,7 @@ impl TermReader {
 
     /// The second half.
     pub fn keys(&mut self, terms: &Terms) -> &[Key] {
-        if let Terms::Dgrams(_) | Terms::Lexicon(_) | Terms::Signals = terms {
+        if let Terms::Dgrams(_) | Terms::Lexicon(_) | Terms::Signals | Terms::Marks(_) = terms.kind() {
             return &self.keys;
         }
         self.keys.clear();
@@ -173,7 +194,7 @@ impl TermReader {
 
     /// Calls `each` with the tokens of every term that was just read, in the order of its keys.
     pub fn for_each_place(&self, terms: &Terms, doc: &Doc, mut each: impl FnMut(&[usize])) {
-        let (mut runs, mut tokens) = (self.runs(terms), Vec::new());
+        let (terms, mut runs, mut tokens) = (terms.kind(), self.runs(terms), Vec::new());
         for term in 0..self.keys.len() {
             let items = |run: Range<usize>| {
                 self.items[run.start].first_token as usize..self.items[run.end - 1].last_token as usize + 1
@@ -185,6 +206,7 @@ impl TermReader {
                     tokens.extend(self.dgrams.words(&doc.trees, term).flat_map(|word| doc.trees.get(word).tokens))
                 }
                 Terms::Signals => tokens.extend(self.signals.tokens(doc, term)),
+                Terms::Marks(_) => tokens.extend(self.marked[term].clone()),
                 Terms::Lexicon(_) => tokens.extend(self.polar.tokens(term)),
                 _ if terms.needs_parse() => tokens.extend(items().flat_map(|word| doc.trees.get(word).tokens)),
                 _ => tokens.extend(items()),
@@ -196,7 +218,15 @@ impl TermReader {
     /// How people would write the term with this key, if it was just read from these tokens.
     pub fn name(&self, terms: &Terms, lists: &Lists, doc: &Doc, tokens: Range<usize>, key: Key) -> Option<String> {
         let term = self.keys.iter().position(|&own| own == key)?;
+        let (tokens, terms) = (terms.window(doc, tokens), terms.kind());
         match terms {
+            Terms::Marks(marks) => {
+                let mut found = None;
+                MarkReader::default().read(marks, lists.categories.as_ref(), (doc, tokens), |own, _, name| {
+                    found = found.take().or_else(|| (own == key).then(|| name.to_string()));
+                });
+                return found;
+            }
             Terms::Dgrams(dgrams) => return Some(self.dgrams.name(dgrams, &doc.trees, term)),
             Terms::Signals => return Some(self.signals.name(term)),
             Terms::Lexicon(_) => return Some(self.polar.name(lists.lexicon.as_ref()?, term)),

@@ -122,6 +122,11 @@ impl Vocabulary {
         self.len as usize
     }
 
+    /// Whether the two are one and the same in memory.
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        self.keys.is_shared_with(&other.keys)
+    }
+
     /// Finds the units of a tokenised text.
     pub fn encode(&self, tables: &TextTables, doc: &Doc, out: &mut Units) {
         self.encode_start(tables, doc, usize::MAX, out);

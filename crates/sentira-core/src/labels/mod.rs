@@ -107,6 +107,32 @@ impl Labels {
         Self { task: Task::Classes, names, places: Some(vec![-1.0, 0.0, 1.0]), scale: None }
     }
 
+    /// Labels of which a text may have any.
+    pub(crate) fn several(names: Vec<String>) -> Self {
+        Self { task: Task::MultiLabel, names, places: None, scale: None }
+    }
+
+    /// Nameless labels with this many outputs, each a yes or a no.
+    pub(crate) fn of_outputs(count: usize) -> Self {
+        let several = Self::several(vec![String::new(); count.max(2)]);
+        if count == 1 { Self { task: Task::Classes, ..several } } else { several }
+    }
+
+    /// Those of rules that stand alone: the three polarities if they name no others, and otherwise their own.
+    pub(crate) fn of_rules(names: &[String]) -> Self {
+        let is_polarity = |name: &String| POLARITIES.contains(&&*spelling::identity(name));
+        if names.iter().all(is_polarity) { Self::polarities() } else { Self::several(names.to_vec()) }
+    }
+
+    /// The label that a recipe or a rule means by this name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let plain = |name: &str| {
+            let identity = spelling::identity(name);
+            if identity.starts_with(char::is_alphabetic) { identity.replace(['_', '-', '/'], "") } else { identity }
+        };
+        self.names.iter().position(|own| plain(own) == plain(name)).or_else(|| self.synonym(name))
+    }
+
     /// The kind of thing that is predicted.
     pub fn task(&self) -> Task {
         self.task

@@ -1,10 +1,12 @@
 //! Trainers. Each runs on one thread, so the same examples and seed give the same weights.
 
 mod blocks;
+mod goal;
 mod language;
 mod student;
 mod trainer;
 
+pub use goal::{Example, Goal};
 pub use language::{LanguageExample, train_language_scorer};
-pub use student::{Example, WordPriors};
-pub use trainer::{TrainingSettings, train_network};
+pub use student::{Readout, WordPriors};
+pub use trainer::{Start, TrainingSettings, train_network};

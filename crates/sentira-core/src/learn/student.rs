@@ -2,29 +2,25 @@
 //!
 //! A word's embedding is a learnt projection of a fixed vector, which carries what is known of it
 //! from elsewhere, plus a free offset. Export adds the two, so the fixed vectors cost nothing later.
-//! The loss is the cross-entropy of the three classes, plus half that of the strength where known.
 
 use fearless_simd::Level;
 
-use super::blocks::{Block, Row, add_outer_product, add_product, transposed};
-use crate::network::{Layer, Network, ONE, Pooled, TAPS, Vote, WIDTH, sigmoid};
+use super::{
+    blocks::{Block, Row, add_outer_product, add_product, transposed},
+    goal::{Example, FIRST_LABEL},
+};
+use crate::network::{Layer, Network, ONE, SUMMARY, TAPS, Vote, WIDTH};
 
 /// The range of an integer state; training keeps to it, so that rounding loses little.
 const LOWEST: f32 = -128.0 / ONE;
 const HIGHEST: f32 = 127.0 / ONE;
-const STRENGTH_WEIGHT: f64 = 0.5;
 
-/// A text to learn from.
-#[derive(Clone)]
-pub struct Example {
-    /// Its units' ids.
-    pub ids: Vec<u32>,
-    /// The probabilities of negative, neutral and positive.
-    pub target: [f32; 3],
-    /// The probability that the feeling is strong, if known.
-    pub strength: Option<f32>,
-    /// How much it counts.
-    pub weight: f32,
+/// Turns a network's summary of a text into the logits of labels.
+pub struct Readout {
+    /// For each number of the summary, and each label.
+    pub weights: Vec<f32>,
+    /// For each label.
+    pub bias: Vec<f32>,
 }
 
 /// What is known of the words before training.
@@ -65,6 +61,19 @@ impl Dense {
         Self { blocks, projection_len }
     }
 
+    /// Takes a trained network's layers. Any further convolutions start out adding next to nothing.
+    pub fn inherit(&mut self, network: &Network, layers: usize) {
+        let ((convolutions, head), biases) = (network.layers(), self.blocks.len() - 1);
+        self.values().iter_mut().for_each(|value| *value *= 0.1);
+        for (layer, own, taps) in
+            (0..layers).zip(convolutions).map(|(at, own)| (at, own, TAPS)).chain([(layers, head, 1)])
+        {
+            let ((weights, bias), first) = (own.unround(), self.first_block(layer));
+            self.blocks[first..][..taps].copy_from_slice(&weights[..taps]);
+            self.blocks[biases][layer] = bias;
+        }
+    }
+
     pub fn zeroed(&self) -> Self {
         Self { blocks: vec![[[0.0; WIDTH]; WIDTH]; self.blocks.len()], ..*self }
     }
@@ -103,6 +112,8 @@ pub(super) struct Student<'a> {
     pub dilations: &'a [usize],
     pub dense: Dense,
     pub offsets: Vec<Row>,
+    /// What is added to an embedding in each place; empty unless it is for targets.
+    pub places: Vec<Row>,
 }
 
 /// One text's way through the network, kept for the way back.
@@ -116,6 +127,8 @@ pub(super) struct Pass {
     states: Vec<Vec<Row>>,
     sums: Vec<Row>,
     votes: Vec<Vote>,
+    /// The sum of their weights, with the empty vote's.
+    total: f32,
     /// After `backward`, the gradient of each word's embedding.
     pub errors: Vec<Row>,
 }
@@ -129,6 +142,7 @@ impl Pass {
             states: vec![Vec::new(); student.dilations.len() + 1],
             sums: Vec::new(),
             votes: Vec::new(),
+            total: 1.0,
             errors: Vec::new(),
         }
     }
@@ -157,9 +171,10 @@ impl Student<'_> {
         }
     }
 
-    /// Reads a text, for each of whose words `pass.keep` has a row.
-    pub fn forward(&self, ids: &[u32], pass: &mut Pass) -> Pooled {
+    /// Reads a text, for each of whose words `pass.keep` has a row, and pools the head's outputs.
+    pub fn forward(&self, ids: &[u32], places: &[u8], pass: &mut Pass) -> Row {
         self.embed(ids, pass);
+        pass.states[0].iter_mut().zip(places).for_each(|(own, &place)| add(own, &self.places[usize::from(place)], 1.0));
         for (value, keep) in pass.states[0].as_flattened_mut().iter_mut().zip(pass.keep.as_flattened_mut()) {
             let kept = *value * *keep;
             *value = kept.clamp(LOWEST, HIGHEST);
@@ -187,30 +202,34 @@ impl Student<'_> {
         add_product(pass.level, &pass.states[head], &self.dense.blocks[self.dense.first_block(head)], &mut pass.sums);
         pass.votes.clear();
         pass.votes.extend(pass.sums.iter().map(|sums| bytemuck::cast_slice::<_, Vote>(sums)[0]));
-        Pooled::of(&pass.votes)
+        pass.total = 1.0 + pass.votes.iter().map(Vote::weight).sum::<f32>();
+        // The empty vote holds the labels' bias, which pooling therefore leaves whole.
+        let mut pooled =
+            std::array::from_fn(|lane| if lane < FIRST_LABEL { 0.0 } else { self.dense.bias(head)[lane] / pass.total });
+        pass.sums.iter().zip(&pass.votes).for_each(|(sums, vote)| add(&mut pooled, sums, vote.weight() / pass.total));
+        pooled
     }
 
     /// Adds the example's gradient to `gradient`, and returns its loss.
     pub fn backward(
         &self,
         example: &Example,
-        pooled: &Pooled,
+        pooled: &Row,
         transposed: &Dense,
         pass: &mut Pass,
         gradient: &mut Dense,
     ) -> f64 {
-        let (loss, [polarity, neutrality, strength]) = loss_and_slopes(example, pooled);
+        let (loss, slopes) = example.loss_and_slopes(pooled);
         for (error, vote) in pass.sums.iter_mut().zip(&pass.votes) {
-            let share = (f64::from(vote.weight()) / pooled.weight) as f32;
-            let pull = polarity * (vote.polarity - pooled.polarity as f32)
-                + neutrality * (vote.neutrality - pooled.neutrality as f32)
-                + strength * (vote.strength - pooled.strength as f32);
+            let pull: f32 = (0..WIDTH).map(|lane| slopes[lane] * (error[lane] - pooled[lane])).sum();
+            let share = vote.weight() / pass.total;
+            *error = slopes.map(|slope| slope * share);
             // The slope of the true power of two, which the vote's weight follows closely.
-            let attention =
-                if vote.attention.abs() < Vote::MAX_ATTENTION { std::f32::consts::LN_2 * pull } else { 0.0 };
-            *error = [0.0; WIDTH];
-            error[..4].copy_from_slice(&[attention, polarity, neutrality, strength].map(|slope| slope * share));
+            error[0] =
+                if vote.attention.abs() < Vote::MAX_ATTENTION { std::f32::consts::LN_2 * pull * share } else { 0.0 };
         }
+        let empty = std::array::from_fn(|lane| if lane < FIRST_LABEL { 0.0 } else { slopes[lane] / pass.total });
+        gradient.add_to_bias(self.dilations.len(), &[empty]);
         let len = pass.votes.len();
         let head = self.dilations.len();
         let block = self.dense.first_block(head);
@@ -247,6 +266,15 @@ impl Student<'_> {
         loss
     }
 
+    /// What gives this many labels' logits from the network's summary.
+    pub fn readout(&self, labels: usize) -> Readout {
+        let (head, lanes) = (self.dilations.len(), FIRST_LABEL..FIRST_LABEL + labels);
+        let rows = self.dense.blocks[self.dense.first_block(head)].iter();
+        let mut weights = Vec::from_iter(rows.flat_map(|row| &row[lanes.clone()]).copied());
+        weights.resize(SUMMARY * labels, 0.0);
+        Readout { weights, bias: self.dense.bias(head)[lanes].to_vec() }
+    }
+
     /// The network in integers.
     pub fn export(&self) -> Network {
         let mut pass = Pass::new(self);
@@ -254,39 +282,20 @@ impl Student<'_> {
         let blocks = |layer, count| &self.dense.blocks[self.dense.first_block(layer)..][..count];
         let head = self.dilations.len();
         let convolutions = (0..head).map(|layer| Layer::round(blocks(layer, TAPS), self.dense.bias(layer))).collect();
-        Network::new(
+        let network = Network::new(
             &pass.states[0],
             convolutions,
             self.dilations,
             Layer::round(blocks(head, 1), self.dense.bias(head)),
-        )
+        );
+        if self.places.is_empty() { network } else { network.with_places(&self.places) }
     }
-}
-
-/// The loss, and its slopes in the pooled polarity, neutrality and strength.
-fn loss_and_slopes(example: &Example, pooled: &Pooled) -> (f64, [f32; 3]) {
-    let probabilities = pooled.probabilities(0.0, 1.0);
-    let target = example.target.map(f64::from);
-    let mut loss: f64 =
-        probabilities.iter().zip(target).map(|(probability, target)| -target * probability.max(1e-12).ln()).sum();
-    let [negative, neutral, positive] = std::array::from_fn(|class| probabilities[class] - target[class]);
-    let strength = example.strength.map_or(0.0, |strong| {
-        // Strength means nothing where there is no opinion.
-        let (strong, predicted, weight) =
-            (f64::from(strong), sigmoid(pooled.strength), STRENGTH_WEIGHT * (1.0 - target[1]));
-        loss -= weight * (strong * predicted.max(1e-12).ln() + (1.0 - strong) * (1.0 - predicted).max(1e-12).ln());
-        weight * (predicted - strong)
-    });
-    (
-        loss * f64::from(example.weight),
-        [positive - negative, neutral, strength].map(|slope| slope as f32 * example.weight),
-    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::network::Workspace;
+    use crate::{learn::Goal, network::Workspace};
 
     const WORDS: usize = 20;
 
@@ -301,21 +310,27 @@ mod tests {
             dilations: &[1, 2, 5],
             dense: Dense::random(priors, 3, rng),
             offsets: vec![[0.0; WIDTH]; WORDS],
+            places: Vec::new(),
         }
     }
 
-    fn read(student: &Student, ids: &[u32]) -> (Pooled, Pass) {
+    fn read(student: &Student, ids: &[u32]) -> (Row, Pass) {
         let mut pass = Pass::new(student);
         pass.keep = vec![[1.0; WIDTH]; ids.len()];
-        (student.forward(ids, &mut pass), pass)
+        (student.forward(ids, &[], &mut pass), pass)
     }
 
     #[test]
     fn each_blocks_gradient_matches_a_finite_difference() {
+        check_gradients(Goal::Polarity([0.1, 0.2, 0.7], Some(0.9)));
+        check_gradients(Goal::Labels(vec![Some(1.0), None, Some(0.2)]));
+    }
+
+    fn check_gradients(goal: Goal) {
         let mut rng = fastrand::Rng::with_seed(3);
         let priors = priors(&mut rng);
         let mut student = student(&priors, &mut rng);
-        let example = Example { ids: (0..12).collect(), target: [0.1, 0.2, 0.7], strength: Some(0.9), weight: 2.0 };
+        let example = Example { ids: (0..12).collect(), places: Vec::new(), goal, weight: 2.0 };
         let (pooled, mut pass) = read(&student, &example.ids);
         let mut gradient = student.dense.zeroed();
         student.backward(&example, &pooled, &student.dense.transposed(), &mut pass, &mut gradient);
@@ -329,7 +344,7 @@ mod tests {
                     .iter_mut()
                     .zip(slopes)
                     .for_each(|(row, slope)| add(row, slope, step / norm));
-                loss_and_slopes(&example, &read(&student, &example.ids).0).0 as f32
+                example.loss_and_slopes(&read(&student, &example.ids).0).0 as f32
             };
             let measured = (loss_at(0.005) - loss_at(-0.005)) / 0.01;
             loss_at(0.0);

@@ -3,9 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::student::{Dense, Example, Pass, Student, WordPriors, add};
+use super::{
+    goal::{Example, Goal},
+    student::{Dense, Pass, Readout, Student, WordPriors, add},
+};
 use crate::{
-    features::Vocabulary,
+    features::{PLACES, Vocabulary},
     network::{Network, WIDTH},
 };
 
@@ -33,6 +36,14 @@ pub struct TrainingSettings {
     pub longest: usize,
     /// Seeds the first weights, the order of examples and the dropout.
     pub seed: u64,
+}
+
+/// What training starts from.
+pub struct Start<'a> {
+    /// What is known of the words.
+    pub priors: &'a WordPriors,
+    /// A network to take the weights of, and which of its words may then change.
+    pub tuned: Option<(&'a Network, &'a [bool])>,
 }
 
 struct AdamW {
@@ -63,17 +74,19 @@ impl AdamW {
 /// Trains a network, calling `after_epoch` with each epoch's mean loss.
 pub fn train_network(
     examples: &[Example],
-    priors: &WordPriors,
+    Start { priors, tuned }: Start,
     settings: &TrainingSettings,
     mut after_epoch: impl FnMut(f64),
-) -> Network {
+) -> (Network, Readout) {
     let mut rng = fastrand::Rng::with_seed(settings.seed);
-    let dense = Dense::random(priors, settings.dilations.len(), &mut rng);
+    let mut dense = Dense::random(priors, settings.dilations.len(), &mut rng);
+    tuned.iter().for_each(|(network, _)| dense.inherit(network, settings.dilations.len()));
     let mut gradient = dense.zeroed();
     let mut optimiser = AdamW { mean: dense.zeroed(), square: dense.zeroed(), steps: 0 };
-    let offsets = vec![[0.0; WIDTH]; priors.shared.len()];
-    let mut offset_squares = vec![1.0f32; offsets.len()];
-    let mut student = Student { priors, dilations: &settings.dilations, dense, offsets };
+    let offsets = tuned.map_or_else(|| vec![[0.0; WIDTH]; priors.shared.len()], |own| own.0.embeddings().collect());
+    let places = vec![[0.0; WIDTH]; if examples.iter().all(|own| own.places.is_empty()) { 0 } else { PLACES }];
+    let (mut offset_squares, mut place_squares) = (vec![1.0f32; offsets.len()], [1.0; PLACES]);
+    let mut student = Student { priors, dilations: &settings.dilations, dense, offsets, places };
     let (mut pass, mut ids) = (Pass::new(&student), Vec::new());
     let masks = dropout_masks(settings.dropout, &mut rng);
 
@@ -88,7 +101,9 @@ pub fn train_network(
             let transposed = student.dense.transposed();
             for example in batch {
                 let len = example.ids.len().min(settings.longest);
-                let words = &example.ids[rng.usize(..=example.ids.len() - len)..][..len];
+                let first = rng.usize(..=example.ids.len() - len);
+                let (words, places) =
+                    (&example.ids[first..][..len], example.places.get(first..first + len).unwrap_or_default());
                 // A short text rests on each of its words.
                 let word_dropout = if len > 5 { settings.word_dropout } else { 0.0 };
                 ids.clear();
@@ -98,23 +113,31 @@ pub fn train_network(
                 pass.keep.clear();
                 pass.keep.extend((0..len).map(|_| masks[rng.usize(..masks.len())]));
 
-                let pooled = student.forward(&ids, &mut pass);
+                let pooled = student.forward(&ids, places, &mut pass);
                 loss += student.backward(example, &pooled, &transposed, &mut pass, &mut gradient);
-                for (&id, error) in ids.iter().zip(&pass.errors) {
-                    let square = &mut offset_squares[id as usize];
-                    *square += error.iter().map(|slope| slope * slope).sum::<f32>();
-                    add(
-                        &mut student.offsets[id as usize],
-                        error,
-                        -(settings.word_rate * schedule) as f32 / square.sqrt(),
-                    );
+                let rate = (settings.word_rate * schedule) as f32;
+                let may_change = |id: usize| tuned.is_none_or(|(_, may_change)| may_change[id]);
+                for (id, error) in ids.iter().map(|&id| id as usize).zip(&pass.errors).filter(|&(id, _)| may_change(id))
+                {
+                    adagrad(&mut student.offsets[id], &mut offset_squares[id], error, rate);
+                }
+                for (place, error) in places.iter().map(|&place| usize::from(place)).zip(&pass.errors) {
+                    adagrad(&mut student.places[place], &mut place_squares[place], error, rate);
                 }
             }
             optimiser.step(&mut student.dense, &mut gradient, (settings.rate * schedule) as f32, settings.decay as f32);
         }
         after_epoch(loss / order.len() as f64);
     }
-    student.export()
+    // Labels that only some examples have are there to shape the states.
+    let labels = examples.iter().map(|own| if let Goal::Labels(all) = &own.goal { all.len() } else { 0 }).min();
+    (student.export(), student.readout(labels.unwrap_or(0)))
+}
+
+#[inline]
+fn adagrad(row: &mut [f32; WIDTH], square: &mut f32, error: &[f32; WIDTH], rate: f32) {
+    *square += error.iter().map(|slope| slope * slope).sum::<f32>();
+    add(row, error, -rate / square.sqrt());
 }
 
 /// A stock of masks to draw from, which is much quicker than a random number for every value.
@@ -139,7 +162,7 @@ mod tests {
         ids[at] = if good { GOOD } else { BAD };
         ids[if negated { at - 1 } else { 0 }] = NOT;
         let target = if good != negated { [0.0, 0.0, 1.0] } else { [1.0, 0.0, 0.0] };
-        Example { ids, target, strength: None, weight: 1.0 }
+        Example { ids, places: Vec::new(), goal: Goal::Polarity(target, None), weight: 1.0 }
     }
 
     #[test]
@@ -162,7 +185,7 @@ mod tests {
             seed: 1,
         };
         let polarities = || {
-            let network = train_network(train, &priors, &settings, |_| {});
+            let (network, _) = train_network(train, Start { priors: &priors, tuned: None }, &settings, |_| {});
             let (mut workspace, mut votes) = (Workspace::default(), Vec::new());
             let polarity = |example: &Example| {
                 network.vote(&example.ids, |&id| id, &mut workspace, &mut votes);
@@ -171,7 +194,12 @@ mod tests {
             test.iter().map(polarity).collect::<Vec<_>>()
         };
         let first = polarities();
-        assert!(first.iter().zip(test).all(|(&polarity, example)| (polarity > 0.0) == (example.target[2] == 1.0)));
+        assert!(
+            first
+                .iter()
+                .zip(test)
+                .all(|(&polarity, example)| (polarity > 0.0) == matches!(example.goal, Goal::Polarity([0.0, ..], _)))
+        );
         assert_eq!(first, polarities());
     }
 }

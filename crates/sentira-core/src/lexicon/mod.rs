@@ -1,5 +1,6 @@
 //! Lexicons: terms with scores, and finding them in a text with whatever negates or stresses them.
 
+mod categories;
 mod context;
 mod grammar;
 mod matcher;
@@ -10,6 +11,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use categories::Categories;
+pub(crate) use categories::Categorizer;
 pub use context::{Hit, Matches, Standing};
 pub use grammar::Grammar;
 pub use matcher::Matcher;

@@ -2,6 +2,7 @@
 //! recipe has, a text's terms are looked up once and its outputs are a sum over them.
 
 mod decoder;
+mod tree;
 mod view;
 
 use std::ops::Range;
@@ -10,10 +11,11 @@ use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use decoder::{Decision, Decoder, softmax};
+pub(crate) use tree::{Child, NEVER, Tree};
 pub(crate) use view::{Counting, LANES, RowAdder, View};
 
 use crate::{
-    features::{Bag, LONGEST_TERM, Lists, TermReader, Terms},
+    features::{Bag, Lists, TermReader, Terms},
     network::SUMMARY,
     storage::{Array, FormatError, Key, KeyTable, Sections},
     text::Doc,
@@ -76,6 +78,11 @@ impl Linear {
         Self { adders: adders.collect(), layout, lists, keys, rows }
     }
 
+    /// One with no terms.
+    pub fn dense(lists: Lists, summary: Vec<f32>, bias: Vec<f32>) -> Self {
+        Self::new(Layout { blocks: Vec::new(), summary, bias }, lists, KeyTable::of(&[]), vec![0.0; LANES].into())
+    }
+
     /// How many terms it has weights for.
     pub fn len(&self) -> usize {
         self.layout.blocks.iter().map(|block| block.len).sum()
@@ -115,7 +122,7 @@ impl Linear {
     /// Adds a field's summary, or one word's share of it, to `outputs`.
     #[inline]
     pub fn add_summary(&self, field: usize, summary: &[f32; SUMMARY], outputs: &mut [f32]) {
-        add_dense(summary, &self.layout.summary[field * SUMMARY * outputs.len()..], outputs);
+        add_dense(summary, self.layout.summary.get(field * SUMMARY * outputs.len()..).unwrap_or_default(), outputs);
     }
 
     /// Adds to each token's pull what its terms add to the outputs, measured along `direction`.
@@ -156,8 +163,7 @@ impl Linear {
     pub fn load(sections: &Sections, lists: Lists, fields: usize, outputs: usize) -> Result<Self, FormatError> {
         let (layout, rows): (Layout, Array<f32>) = (sections.json("linear.layout")?, sections.array("linear.rows")?);
         let size = |block: &Block| {
-            let is_sound =
-                block.field < fields && block.terms.sizes().iter().all(|&size| size <= LONGEST_TERM) && block.len > 0;
+            let is_sound = block.field < fields && block.terms.is_sound() && block.len > 0;
             block.len.checked_mul(block.views.len() * (1 + outputs)).filter(|&size| is_sound && size > 0)
         };
         let total = layout.blocks.iter().try_fold(LANES, |total, block| total.checked_add(size(block)?));

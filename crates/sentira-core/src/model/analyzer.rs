@@ -1,20 +1,23 @@
 use super::{
     Model,
-    prediction::{Prediction, Status},
+    prediction::{Prediction, STEPS, Sentiment, Status, in_steps},
     reading::{Reading, Texts},
     scorer::Scorer,
 };
 use crate::{
-    features::{Language, TreeReader, Units, fingerprint},
+    features::{Language, REACH, TreeReader, Units, fingerprint},
     lexicon::Hit,
+    network::sigmoid,
     normalize::{Stage, revise},
     storage::Key,
     syntax::Sentence,
-    text::{Doc, Fields, Trees},
+    text::{Context, Doc, Fields, Trees},
 };
 
 /// A model with no network needs words only to tell the language, and this many tokens tell it.
 pub(crate) const LANGUAGE_TOKENS: usize = 64;
+/// A model that was not made for targets reads this many tokens to each side of one.
+const USUAL_WINDOW: usize = 8;
 
 /// A language that a model was not made for.
 #[derive(Debug, thiserror::Error)]
@@ -28,15 +31,16 @@ pub struct UnsupportedLanguage {
 
 /// Scores texts with a model, reusing its memory from one to the next. Make one for each thread.
 pub struct Analyzer<'m> {
-    pub(super) scorer: Scorer<'m>,
-    pub(super) fields: Fields,
-    pub(super) units: Units,
+    pub(crate) scorer: Scorer<'m>,
+    pub(crate) fields: Fields,
+    pub(crate) units: Units,
     /// Present if the model normalises.
     stage: Option<Stage<'m>>,
     /// Present if the model needs a parse.
     trees: Option<TreeReader<'m>>,
     /// The terms that the model's overlay replaced in the last text.
     pub(super) replaced: Vec<Hit>,
+    window: usize,
 }
 
 /// Where a text's trees come from, if the model needs them.
@@ -50,17 +54,58 @@ pub(crate) enum Syntax<'a> {
 impl<'m> Analyzer<'m> {
     /// An analyser that identifies each text's language.
     pub fn new(model: &'m Model) -> Self {
-        let trees =
-            model.trained.as_ref().filter(|own| own.recipe.needs_parse()).map(|own| TreeReader::new(&own.parsers));
+        let trees = model.needs_parse().then(|| TreeReader::new(&model.parsers));
+        let window = if model.needs_target() { REACH } else { USUAL_WINDOW };
         let (fields, units, replaced) = Default::default();
         let stage = model.trained.as_ref().and_then(|own| Stage::new(&own.normalizers));
-        Self { scorer: Scorer::new(model), fields, units, stage, trees, replaced }
+        Self { scorer: Scorer::new(model), fields, units, stage, trees, replaced, window }
     }
 
-    /// Takes every text to be in `language`, so that none is refused. A trained model or a lexicon takes any.
+    /// Takes every text to be in the language that another analyser does, if its model knows that.
+    pub fn told_as(mut self, other: &Analyzer) -> Self {
+        self.scorer.language = other.scorer.language.filter(|own| self.model().languages().contains(own));
+        self
+    }
+
+    /// Its model.
+    pub fn model(&self) -> &'m Model {
+        self.scorer.model
+    }
+
+    /// Given a target, reads only this many tokens to each side of it (Pak 2012, section 9.2.2).
+    pub fn with_window(self, window: usize) -> Self {
+        Self { window, ..self }
+    }
+
+    /// For a model of several labels, the probability of each in what it last scored.
+    pub fn probabilities(&self) -> impl Iterator<Item = f64> {
+        self.scorer.outputs.iter().map(|&logit| in_steps(sigmoid(logit.into())) / STEPS)
+    }
+
+    /// Scores the text that another analyser has read, with the same tokens where its model cuts texts alike.
+    pub fn analyze_after(&mut self, reading: &Reading) -> Prediction<'m> {
+        let (other, texts, language) = (&*reading.analyzer, reading.texts, reading.prediction().language);
+        let (model, doc) = (self.scorer.model, other.doc());
+        let is_plain =
+            |own: &Analyzer| own.stage.is_none() && own.trees.is_none() && own.scorer.model.overlay.is_none();
+        let is_alike = model.vocabulary.is_shared_with(&other.scorer.model.vocabulary)
+            && [model, other.scorer.model].iter().all(|own| own.network.is_some() && own.fields().len() < 2)
+            && is_plain(self)
+            && is_plain(other)
+            && doc.focus.is_none()
+            && !model.needs_target()
+            && language.is_some_and(|own| model.settings.languages.contains(&own));
+        if !is_alike {
+            return self.read_fields(&texts).prediction();
+        }
+        let decision = self.scorer.decide(doc, &other.units, other.fields.tokens(), language);
+        Prediction { status: Status::Ok, sentiment: Some(Sentiment::new(model.labels.names(), decision)), language }
+    }
+
+    /// Takes every text to be in `language`, so that none is refused. A trained model, a lexicon or rules take any.
     pub fn with_language(mut self, language: Language) -> Result<Self, UnsupportedLanguage> {
-        let Model { settings, trained, judge, .. } = self.scorer.model;
-        if trained.is_none() && judge.is_none() && !settings.languages.contains(&language) {
+        let Model { settings, trained, network, .. } = self.scorer.model;
+        if trained.is_none() && network.is_some() && !settings.languages.contains(&language) {
             return Err(UnsupportedLanguage { language, known: settings.languages.clone() });
         }
         self.scorer.language = Some(language);
@@ -87,23 +132,38 @@ impl<'m> Analyzer<'m> {
 
     /// Scores a text, and keeps what is needed to explain it or to score its sentences.
     pub fn read<'t>(&mut self, text: &'t str) -> Reading<'_, 'm, 't> {
-        self.read_texts(Texts::One([text]), Syntax::Given(None))
+        self.read_texts(Texts::One([text]), Syntax::Given(None), &Context::default())
     }
 
     /// The same for a text in several fields, in the order of [`Model::fields`]. A model with one
     /// field reads them all as one text.
     pub fn read_fields<'t>(&mut self, fields: &'t [&'t str]) -> Reading<'_, 'm, 't> {
-        self.read_with(fields, Syntax::Given(None))
+        self.read_in(fields, &Context::default())
+    }
+
+    /// The same for a text that has a target, or a place in a document.
+    pub fn read_in<'t>(&mut self, fields: &'t [&'t str], context: &Context) -> Reading<'_, 'm, 't> {
+        self.read_with(fields, Syntax::Given(None), context)
     }
 
     /// The same for a text that has been parsed already. A model that needs a parse takes this one.
-    pub fn read_parsed<'t>(&mut self, fields: &'t [&'t str], sentences: &[Sentence]) -> Reading<'_, 'm, 't> {
-        self.read_with(fields, Syntax::Given(Some(sentences)))
+    pub fn read_parsed<'t>(
+        &mut self,
+        fields: &'t [&'t str],
+        sentences: &[Sentence],
+        context: &Context,
+    ) -> Reading<'_, 'm, 't> {
+        self.read_with(fields, Syntax::Given(Some(sentences)), context)
     }
 
     #[inline]
-    pub(crate) fn read_with<'t>(&mut self, fields: &'t [&'t str], syntax: Syntax) -> Reading<'_, 'm, 't> {
-        self.read_texts(Texts::Several(fields), syntax)
+    pub(crate) fn read_with<'t>(
+        &mut self,
+        fields: &'t [&'t str],
+        syntax: Syntax,
+        context: &Context,
+    ) -> Reading<'_, 'm, 't> {
+        self.read_texts(Texts::Several(fields), syntax, context)
     }
 
     /// Finds any units of the last text that scoring it did not need.
@@ -116,8 +176,8 @@ impl<'m> Analyzer<'m> {
     }
 
     #[inline]
-    fn read_texts<'t>(&mut self, texts: Texts<'t>, syntax: Syntax) -> Reading<'_, 'm, 't> {
-        let Self { scorer, fields, units, stage, trees, replaced } = self;
+    fn read_texts<'t>(&mut self, texts: Texts<'t>, syntax: Syntax, context: &Context) -> Reading<'_, 'm, 't> {
+        let Self { scorer, fields, units, stage, trees, replaced, window } = self;
         let model = scorer.model;
         let mut fits = fields.read(&model.text, &texts, model.fields().len().max(1));
         let (is_placeholder, mut evidence) = (fields.doc().is_placeholder(), None);
@@ -139,14 +199,14 @@ impl<'m> Analyzer<'m> {
                 overlay.apply(fields, replaced);
             }
         }
-        if model.judge.is_none() {
+        if model.judge.is_none() || trees.is_some() {
             let needed = if model.network.is_some() { usize::MAX } else { LANGUAGE_TOKENS };
             model.vocabulary.encode_start(&model.text, fields.doc(), needed, units);
             // A parser is chosen by the text's own language, whatever it is taken to be in.
             let is_wanted = scorer.language.is_none() || trees.is_some();
             evidence = is_wanted.then(|| scorer.weigh_language(fields.doc(), units)).flatten();
         }
-        if model.trained.is_some() {
+        if model.trained.is_some() || model.ruling.is_some() {
             fields.set_language(language(scorer, &evidence));
         }
         if let Some(reader) = trees {
@@ -159,6 +219,8 @@ impl<'m> Analyzer<'m> {
         }
         let prediction = if fits && is_placeholder {
             Prediction::unscored(Status::Empty)
+        } else if fits && !fields.set_context(&model.text, &texts, context, *window) {
+            Prediction::unscored(if fields.doc().tokens().is_empty() { Status::Empty } else { Status::TargetNotFound })
         } else if fits {
             scorer.score_with(fields.doc(), units, fields.tokens(), evidence)
         } else {

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{Card, Model, WordReader};
 use crate::{
     features::{Acceptance, LANGUAGE_CLASSES},
-    labels::{LabelSet, Labels},
+    labels::LabelSet,
     lexicon::{Hit, Lexicon, Matcher, Matches, Role},
     linear::Decision,
     storage::{FormatError, Sections},
@@ -65,8 +65,7 @@ impl Model {
         let lenience = if classes[self.settings.languages.len()..].contains(&true) { LENIENCE } else { 0.0 };
         let acceptance = Acceptance { classes, scripts: !0, margin: usual.margin + lenience, ..usual };
         let judge = Some(Judge { matcher: Matcher::new(&self.text, lexicon), acceptance });
-        let labels = Labels::polarities();
-        Self { card, labels, judge, network: None, network_texts: None, trained: None, overlay: None, ..self.clone() }
+        Self { card, judge, ..self.bare() }
     }
 
     /// The same model, but reading a lexicon's terms as the lexicon says.

@@ -2,11 +2,14 @@
 
 mod analyzer;
 mod card;
+mod facet;
 mod lexical;
 mod prediction;
 mod reading;
+mod ruling;
 mod scorer;
 mod settings;
+mod spans;
 mod trained;
 mod words;
 
@@ -17,15 +20,17 @@ pub(crate) use analyzer::{LANGUAGE_TOKENS, Syntax};
 pub use card::{Card, Choice, Source, StrongTerm, Terms, Training};
 pub use lexical::OverlayError;
 use lexical::{Judge, Overlay};
-pub use prediction::{Evidence, Prediction, Sentence, Sentiment, Span, Status};
+pub use prediction::{Evidence, Prediction, RuleMatch, Sentence, Sentiment, Span, Status};
 pub use reading::{Reading, Words};
-pub(crate) use scorer::Scorer;
+pub(crate) use ruling::Ruling;
+pub(crate) use scorer::{Scorer, among};
 pub use settings::{NetworkSettings, Scoring};
+pub(crate) use spans::Spanner;
 pub(crate) use trained::{Head, Trained};
 pub use words::WordReader;
 
 use crate::{
-    features::{Acceptance, Language, LanguageEvidence, LanguageScorer, Vocabulary},
+    features::{Acceptance, LANGUAGE_CLASSES, Language, LanguageEvidence, LanguageScorer, Parsers, Vocabulary},
     labels::Labels,
     lexicon::{Lexicon, Matcher},
     network::Network,
@@ -52,21 +57,28 @@ pub struct Model {
     pub(crate) trained: Option<Trained>,
     judge: Option<Judge>,
     overlay: Option<Overlay>,
+    pub(crate) ruling: Option<Ruling>,
+    pub(crate) parsers: Parsers,
     lender: Lender,
 }
 
-/// What a model lends to those that are trained from it, by language.
+/// What a model lends to those that are trained from it, and to reports.
 #[derive(Clone, Copy)]
 pub struct Lender {
     /// A parser.
-    pub parser: fn(Language) -> Option<Arc<Parser>>,
+    pub parser: fn(Language) -> Option<&'static Arc<Parser>>,
     /// A normaliser.
     pub normalizer: fn(Language) -> Option<Arc<Normalizer>>,
     /// A lexicon.
     pub lexicon: fn(Language) -> Option<Arc<Lexicon>>,
+    /// Its sibling for emotions.
+    pub emotions: fn() -> Option<&'static Model>,
+    /// Its sibling for the sentiment towards a target.
+    pub targets: fn() -> Option<&'static Model>,
 }
 
-const LENDS_NOTHING: Lender = Lender { parser: |_| None, normalizer: |_| None, lexicon: |_| None };
+const LENDS_NOTHING: Lender =
+    Lender { parser: |_| None, normalizer: |_| None, lexicon: |_| None, emotions: || None, targets: || None };
 
 impl Model {
     /// Puts together a network and the parts that were made for its vocabulary.
@@ -91,8 +103,42 @@ impl Model {
             trained: None,
             judge: None,
             overlay: None,
+            ruling: None,
+            parsers: Parsers::default(),
             lender: LENDS_NOTHING,
         }
+    }
+
+    /// One that reads text as this does, and knows nothing else.
+    fn bare(&self) -> Self {
+        let (labels, parsers) = (Labels::polarities(), Parsers::default());
+        Self {
+            labels,
+            parsers,
+            network: None,
+            network_texts: None,
+            trained: None,
+            judge: None,
+            overlay: None,
+            ruling: None,
+            ..self.clone()
+        }
+    }
+
+    /// What it lends.
+    pub fn lender(&self) -> &Lender {
+        &self.lender
+    }
+
+    /// Whether it scores the sentiment towards a target, and so no text without one.
+    #[inline]
+    pub fn needs_target(&self) -> bool {
+        self.network.as_ref().is_some_and(Network::is_aimed) || self.recipe().is_some_and(|recipe| recipe.target)
+    }
+
+    /// Whether its features or its rules need lemmas, tags or dependencies.
+    pub fn needs_parse(&self) -> bool {
+        self.recipe().is_some_and(Recipe::needs_parse) || self.rules().is_some_and(|rules| rules.needs_parse())
     }
 
     /// Gives its network the [`fingerprint`](crate::features::fingerprint)s of the texts that it was trained on.
@@ -107,7 +153,7 @@ impl Model {
 
     /// The parser that it lends for a language.
     pub fn parser(&self, language: Language) -> Option<Arc<Parser>> {
-        (self.lender.parser)(language)
+        (self.lender.parser)(language).cloned()
     }
 
     pub(crate) fn lent_normalizer(&self, language: Language) -> Option<Arc<Normalizer>> {
@@ -123,10 +169,10 @@ impl Model {
         (self.lender.lexicon)(language)
     }
 
-    /// The parsers inside a trained model. One whose recipe [needs a parse](Recipe::needs_parse) but
+    /// The parsers inside it. One that [needs a parse](Self::needs_parse) but
     /// that has none scores only texts that come with theirs.
     pub fn parsers(&self) -> impl Iterator<Item = &Parser> {
-        self.trained.iter().flat_map(|trained| &trained.parsers.0).map(|(_, parser)| &**parser)
+        self.parsers.0.iter().map(|(_, parser)| &**parser)
     }
 
     /// Opens and checks a model file.
@@ -152,10 +198,14 @@ impl Model {
             return Err(FormatError::Normalizer);
         }
         let (text, languages) = (TextTables::load(sections)?, LanguageScorer::load(sections)?);
-        let labels = if sections.has("labels") { sections.json("labels")? } else { Labels::polarities() };
+        let mut labels = if sections.has("labels") { sections.json("labels")? } else { Labels::polarities() };
         let trained = sections.has("labels").then(|| Trained::load(sections, &text, &labels)).transpose()?;
         let judge = Judge::load(sections, &text)?;
-        let has_network = trained.as_ref().map_or(judge.is_none(), |trained| !trained.linear.layout.summary.is_empty());
+        let ruling = Ruling::load(sections, &text, &mut labels)?;
+        let has_network = match &trained {
+            Some(trained) => trained.linears().any(|own| !own.layout.summary.is_empty()),
+            None => judge.is_none() && !ruling.as_ref().is_some_and(|own| own.is_alone),
+        };
         let network = has_network.then(|| Network::load(sections)).transpose()?;
         if network.as_ref().is_some_and(|network| network.id_count() != languages.id_count()) {
             return Err(FormatError::Damaged("network"));
@@ -173,12 +223,18 @@ impl Model {
             network,
             trained,
             judge,
+            ruling,
+            parsers: Parsers::load(sections)?,
             lender: LENDS_NOTHING,
         })
     }
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.sections().to_bytes()
+    }
+
+    fn sections(&self) -> Sections {
         let mut sections = Sections::default();
         sections.set_json("card", &self.card);
         sections.set_array("recipe", &self.settings.to_string().into_bytes().into());
@@ -189,11 +245,13 @@ impl Model {
         self.network_texts.iter().for_each(|texts| texts.store(&mut sections, "network.texts"));
         self.judge.iter().for_each(|judge| judge.store(&mut sections));
         self.overlay.iter().for_each(|overlay| overlay.matcher.store(&mut sections, "overlay"));
+        self.ruling.iter().for_each(|ruling| ruling.store(&mut sections));
+        self.parsers.store(&mut sections);
         if let Some(trained) = &self.trained {
             sections.set_json("labels", &self.labels);
             trained.store(&mut sections);
         }
-        sections.to_bytes()
+        sections
     }
 
     /// What it is and where it came from.
@@ -229,7 +287,7 @@ impl Model {
     /// How many words and symbols it knows, or for a trained model or a lexicon how many terms.
     pub fn term_count(&self) -> usize {
         match (&self.trained, &self.judge) {
-            (Some(trained), _) => trained.linear.len(),
+            (Some(trained), _) => trained.linears().map(|own| own.len()).sum(),
             (_, Some(judge)) => judge.matcher.lexicon().entries.len(),
             _ => self.vocabulary.id_count() - Vocabulary::RESERVED,
         }
@@ -275,6 +333,10 @@ impl Model {
         match (&self.trained, &self.judge) {
             (Some(trained), _) => trained.head.acceptance,
             (_, Some(judge)) => judge.acceptance,
+            // Rules name their own words, in whatever language.
+            _ if self.network.is_none() => {
+                Acceptance { classes: [true; LANGUAGE_CLASSES], scripts: !0, ..self.builtin_acceptance() }
+            }
             _ => self.builtin_acceptance(),
         }
     }

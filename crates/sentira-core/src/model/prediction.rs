@@ -66,7 +66,7 @@ pub struct Sentiment<'m> {
 
 impl<'m> Sentiment<'m> {
     #[inline]
-    pub(super) fn new(names: &'m [String], Decision { labels, score, confidence }: Decision) -> Self {
+    pub(crate) fn new(names: &'m [String], Decision { labels, score, confidence }: Decision) -> Self {
         let rounded = |value| in_steps(value) / STEPS;
         Self { names, chosen: labels, score: score.map(rounded), confidence: rounded(confidence) }
     }
@@ -87,17 +87,19 @@ pub enum Status {
     Empty,
     /// It is in a language that the model does not know.
     UnsupportedLanguage,
+    /// It lacks the word or phrase that its sentiment is wanted towards.
+    TargetNotFound,
     /// It could not be read, lacks the parse that its model cannot make, or is longer than [`MAX_TEXT_BYTES`](crate::text::MAX_TEXT_BYTES).
     BadRow,
 }
 
 impl Status {
     /// Every status, in order.
-    pub const ALL: [Self; 4] = [Self::Ok, Self::Empty, Self::UnsupportedLanguage, Self::BadRow];
+    pub const ALL: [Self; 5] = [Self::Ok, Self::Empty, Self::UnsupportedLanguage, Self::TargetNotFound, Self::BadRow];
 
     /// Its name in output.
     pub fn as_str(self) -> &'static str {
-        ["ok", "empty", "unsupported_language", "bad_row"][self as usize]
+        ["ok", "empty", "unsupported_language", "target_not_found", "bad_row"][self as usize]
     }
 }
 
@@ -132,6 +134,20 @@ pub struct Evidence<'t> {
     pub contribution: f64,
     /// The term that it was found as, in the model's [lexicon](super::Model::lexicon).
     pub entry: Option<String>,
+    /// The label of the rule that it is a match of. Its words may then have shares of their own too.
+    pub rule: Option<String>,
+}
+
+/// Words that one of a model's rules matches.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RuleMatch<'m, 't> {
+    /// The words.
+    pub span: Span<'t>,
+    /// The rule's label.
+    pub label: &'m str,
+    /// The line on which the rule starts, from 1.
+    pub line: usize,
 }
 
 /// A sentence, scored as if it stood alone.

@@ -1,13 +1,15 @@
 use std::ops::{Deref, Range};
 
 use super::{
-    Analyzer, Model,
-    prediction::{Evidence, Prediction, STEPS, Sentence, Sentiment, Span, Status, in_steps},
+    Analyzer, Model, Spanner,
+    prediction::{Evidence, Prediction, RuleMatch, STEPS, Sentence, Sentiment, Span, Status, in_steps},
     scorer::Pulls,
 };
 use crate::{
     features::Unit,
+    labels::Task,
     lexicon::Hit,
+    rules::Found,
     text::{Fields, Kind},
 };
 
@@ -31,8 +33,8 @@ impl<'t> Deref for Texts<'t> {
 
 /// A text that has just been scored.
 pub struct Reading<'a, 'm, 't> {
-    analyzer: &'a mut Analyzer<'m>,
-    texts: Texts<'t>,
+    pub(super) analyzer: &'a mut Analyzer<'m>,
+    pub(super) texts: Texts<'t>,
     prediction: Prediction<'m>,
     /// Whether the analyser has since scored a sentence.
     moved_on: bool,
@@ -53,11 +55,55 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
     /// to the confidence instead, or with several labels to the probability of the likeliest.
     pub fn evidence(&mut self) -> Vec<Evidence<'t>> {
         let Some(sentiment) = self.prediction.sentiment else { return Vec::new() };
-        let Analyzer { scorer, fields, units, replaced, .. } = self.analyzer.with_all_units();
+        self.come_back();
+        let Model { ruling: Some(ruling), labels, .. } = self.analyzer.scorer.model else {
+            return self.shares(sentiment.score.unwrap_or(0.0));
+        };
+        let own_score = self.analyzer.scorer.unruled_score.unwrap_or(0.0);
+        let mut evidence = if ruling.is_alone { Vec::new() } else { self.shares(own_score) };
+        // The rule that decides makes up whatever the words do not.
+        let total =
+            sentiment.score.or((labels.task() == Task::Classes || ruling.is_alone).then_some(sentiment.confidence));
+        let rest = total
+            .map_or(0.0, |total| in_steps(total - evidence.iter().map(|own| own.contribution).sum::<f64>()) / STEPS);
+        let found = &self.analyzer.scorer.ruled.found;
+        let placed = |own: &Found| (own.line, self.analyzer.fields.span(&self.texts, own.tokens.clone()));
+        let decisive = ruling.decisive(found).map(|(index, _)| placed(&found[index]));
+        evidence.extend(self.rule_matches().into_iter().map(|RuleMatch { span, label, line }| {
+            let contribution = if decisive == Some((line, (span.field, span.bytes.clone()))) { rest } else { 0.0 };
+            Evidence { span, contribution, entry: None, rule: Some(label.to_owned()) }
+        }));
+        evidence.sort_by_key(|own| (own.span.field, own.span.bytes.start));
+        evidence
+    }
+
+    /// What the model's rules match, in the text's order.
+    pub fn rule_matches(&mut self) -> Vec<RuleMatch<'m, 't>> {
+        let Some(rules) = self.analyzer.scorer.model.rules().filter(|_| self.prediction.status == Status::Ok) else {
+            return Vec::new();
+        };
+        self.come_back();
+        let (mut found, mut spans) =
+            (self.analyzer.scorer.ruled.found.clone(), Spans::new(self.texts, &self.analyzer.fields));
+        found.sort_by_key(|own| own.tokens.start);
+        found
+            .into_iter()
+            .map(|own| RuleMatch { span: spans.next(own.tokens), label: &rules.labels()[own.label], line: own.line })
+            .collect()
+    }
+
+    /// Leaves the analyser as it was once it had scored the whole text.
+    fn come_back(&mut self) {
+        let Analyzer { scorer, fields, units, .. } = self.analyzer.with_all_units();
         if std::mem::take(&mut self.moved_on) {
             scorer.decide(fields.doc(), units, fields.tokens(), self.prediction.language);
         }
-        let (model, score) = (scorer.model, sentiment.score.unwrap_or(0.0));
+    }
+
+    /// Each word's share of what the model said before any rule.
+    fn shares(&mut self, score: f64) -> Vec<Evidence<'t>> {
+        let Analyzer { scorer, fields, units, replaced, .. } = &mut *self.analyzer;
+        let model = scorer.model;
         let mut shares =
             Shares { model, spans: Spans::new(self.texts, fields), evidence: Vec::new(), pulled: 0.0, shown: 0.0 };
         if let Some(judge) = &model.judge {
@@ -129,7 +175,7 @@ impl Shares<'_, '_> {
             // A normaliser may have made several words of one.
             match self.evidence.last_mut().filter(|last| last.span == span && !span.bytes.is_empty()) {
                 Some(last) => last.contribution = (in_steps(last.contribution) + steps) / STEPS,
-                None => self.evidence.push(Evidence { span, contribution: steps / STEPS, entry }),
+                None => self.evidence.push(Evidence { span, contribution: steps / STEPS, entry, rule: None }),
             }
         }
     }
@@ -143,7 +189,9 @@ fn for_each_sentence(
     mut each: impl FnMut(Range<usize>, &[Unit], &[Range<usize>]),
 ) {
     let (mut rest, mut within) = (units, Vec::new());
-    for tokens in model.text.sentences(fields.doc()) {
+    let position = fields.doc().position.get();
+    for (tokens, number) in model.text.sentences(fields.doc()).into_iter().zip(1..) {
+        fields.doc().position.set(position.or(Some(number)));
         let own;
         (own, rest) = rest.split_at(rest.partition_point(|unit| unit.tokens().start < tokens.end));
         let inside = |token: usize| token.clamp(tokens.start, tokens.end);
@@ -151,6 +199,7 @@ fn for_each_sentence(
         within.extend(fields.tokens().iter().map(|field| inside(field.start)..inside(field.end)));
         each(tokens, own, &within);
     }
+    fields.doc().position.set(position);
 }
 
 /// The words, numbers and marks of a sentence, as the model cut them.
@@ -183,29 +232,23 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Counts characters once along a text, for spans that come in order.
+/// Makes spans of tokens.
 struct Spans<'f, 't> {
     texts: Texts<'t>,
     fields: &'f Fields,
-    field: usize,
-    byte: usize,
-    char: usize,
+    spanner: Spanner<'t>,
 }
 
 impl<'f, 't> Spans<'f, 't> {
     fn new(texts: Texts<'t>, fields: &'f Fields) -> Self {
-        Self { texts, fields, field: 0, byte: 0, char: 0 }
+        Self { texts, fields, spanner: Spanner::new(usize::MAX, "") }
     }
 
     fn next(&mut self, tokens: Range<usize>) -> Span<'t> {
         let (field, bytes) = self.fields.span(&self.texts, tokens);
-        if field != self.field {
-            (self.field, self.byte, self.char) = (field, 0, 0);
+        if field != self.spanner.field {
+            self.spanner = Spanner::new(field, self.texts[field]);
         }
-        let whole = self.texts[field];
-        let text = &whole[bytes.clone()];
-        let start = self.char + whole[self.byte..bytes.start].chars().count();
-        (self.byte, self.char) = (bytes.start, start);
-        Span { field, text, bytes, chars: start..start + text.chars().count() }
+        self.spanner.span(bytes)
     }
 }

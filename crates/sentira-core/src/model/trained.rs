@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    features::{Acceptance, Lists, Negators, Parsers},
+    features::{Acceptance, Lists, Negators},
     labels::Labels,
-    lexicon::Matcher,
-    linear::{Decoder, Linear},
+    lexicon::{Categorizer, Matcher},
+    linear::{Decoder, Linear, Tree},
     normalize::Normalizers,
     recipe::Recipe,
     storage::{FormatError, KeyFilter, Sections},
@@ -16,11 +16,12 @@ use crate::{
 pub(crate) struct Trained {
     pub recipe: Recipe,
     pub head: Head,
+    /// The flat classifiers.
     pub linear: Linear,
+    pub tree: Option<Tree>,
     /// The fingerprints of those rows.
     pub texts: KeyFilter,
     pub normalizers: Normalizers,
-    pub parsers: Parsers,
 }
 
 /// What goes into the weights, and what is made of their outputs.
@@ -40,17 +41,20 @@ impl Trained {
         let recipe: Recipe = sections.json("trained.recipe")?;
         let lexicon = Matcher::load(sections, "trained.lexicon", text)?;
         let signals = Matcher::load(sections, "trained.signals", text)?;
-        let lists = Lists { signals, negators: Negators::new(text, &recipe.negators), lexicon };
+        let categories = Categorizer::load(sections, "trained.categories", text)?;
+        let lists = Lists { signals, negators: Negators::new(text, &recipe.negators), lexicon, categories };
+        let tree = sections
+            .has("tree")
+            .then(|| Tree::load(sections, &lists, head.fields.len(), labels.outputs()))
+            .transpose()?;
         let linear = Linear::load(sections, lists, head.fields.len(), labels.outputs())?;
         let texts = KeyFilter::load(sections, "trained.texts")?.ok_or(FormatError::Damaged("trained.texts"))?;
-        Ok(Self {
-            recipe,
-            head,
-            linear,
-            texts,
-            normalizers: Normalizers::load(sections)?,
-            parsers: Parsers::load(sections)?,
-        })
+        Ok(Self { recipe, head, linear, tree, texts, normalizers: Normalizers::load(sections)? })
+    }
+
+    /// The flat classifiers' weights, then each node's.
+    pub fn linears(&self) -> impl Iterator<Item = &Linear> {
+        [&self.linear].into_iter().chain(self.tree.iter().flat_map(|tree| &tree.nodes))
     }
 
     pub fn store(&self, sections: &mut Sections) {
@@ -60,7 +64,8 @@ impl Trained {
         self.linear.lists.lexicon.iter().for_each(|lexicon| lexicon.store(sections, "trained.lexicon"));
         self.linear.lists.signals.iter().for_each(|signals| signals.store(sections, "trained.signals"));
         self.normalizers.store(sections);
-        self.parsers.store(sections);
+        self.linear.lists.categories.iter().for_each(|own| own.store(sections, "trained.categories"));
+        self.tree.iter().for_each(|tree| tree.store(sections));
         self.texts.store(sections, "trained.texts");
     }
 }

@@ -1,5 +1,7 @@
 //! A layer's integer weights, and the rounding that makes them.
 
+use std::array::from_fn;
+
 use bytemuck::{Pod, Zeroable};
 
 /// The numbers in a word's state.
@@ -52,6 +54,16 @@ impl Layer {
             }
         }
         Self { weights: rounded, bias: biases, scale: scales }
+    }
+
+    /// The weights and the bias that it was rounded from, or nearly.
+    pub(crate) fn unround(&self) -> ([[[f32; WIDTH]; WIDTH]; TAPS], [f32; WIDTH]) {
+        let step = |output: usize| self.scale[output] as f32 / (1 << SCALE_BITS) as f32;
+        let weight =
+            |tap: usize, input: usize, output: usize| f32::from(self.weights[tap][input / 4][output][input % 4]);
+        let matrix = |tap| from_fn(|input| from_fn(|output| weight(tap, input, output) * step(output)));
+        let total = |output| (0..TAPS * WIDTH).map(|at| weight(at / WIDTH, at % WIDTH, output)).sum::<f32>();
+        (from_fn(matrix), from_fn(|output| (self.bias[output] as f32 + 128.0 * total(output)) * step(output) / ONE))
     }
 
     pub(super) fn is_sound(&self) -> bool {

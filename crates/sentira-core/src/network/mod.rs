@@ -13,7 +13,10 @@ pub(crate) use layer::{Layer, ONE, State, TAPS};
 pub use pool::{Pooled, Vote, sigmoid};
 pub(crate) use summary::{POLARITY, Passage, SUMMARY};
 
-use crate::storage::{Array, FormatError, Sections};
+use crate::{
+    features::PLACES,
+    storage::{Array, FormatError, Sections},
+};
 use layer::{TILE, ZERO};
 
 /// The furthest that a convolution may reach to either side.
@@ -29,6 +32,8 @@ pub struct Network {
     convolutions: Array<Layer>,
     dilations: Array<u32>,
     head: Array<Layer>,
+    /// In a network for targets, what is added to a word's embedding in each place.
+    places: Option<Array<State>>,
 }
 
 /// The memory that running a network needs.
@@ -52,7 +57,28 @@ impl Network {
             convolutions: convolutions.into(),
             dilations: dilations.iter().map(|&dilation| dilation as u32).collect::<Vec<_>>().into(),
             head: vec![head].into(),
+            places: None,
         }
+    }
+
+    /// Makes it a network for targets.
+    pub(crate) fn with_places(self, places: &[[f32; WIDTH]]) -> Self {
+        Self { places: Some(places.iter().map(layer::round_state).collect::<Vec<_>>().into()), ..self }
+    }
+
+    /// Whether it reads the sentiment towards a target.
+    pub fn is_aimed(&self) -> bool {
+        self.places.is_some()
+    }
+
+    /// Each word's embedding, in floating point.
+    pub fn embeddings(&self) -> impl Iterator<Item = [f32; WIDTH]> {
+        self.embeddings.iter().map(|state| state.map(|value| (f32::from(value) - 128.0) / ONE))
+    }
+
+    /// Its convolutions, and its head.
+    pub(crate) fn layers(&self) -> (&[Layer], &Layer) {
+        (&self.convolutions, &self.head[0])
     }
 
     /// How many words it has embeddings for.
@@ -63,15 +89,16 @@ impl Network {
     /// Replaces `votes` with the vote of each of `words`, whose ids `id` gives.
     #[inline]
     pub fn vote<T>(&self, words: &[T], id: impl Fn(&T) -> u32, workspace: &mut Workspace, votes: &mut Vec<Vote>) {
-        self.read(words, id, workspace, votes, |_| {});
+        self.read(words, id, &[], workspace, votes, |_| {});
     }
 
-    /// The same, and passes `keep` the words' last states, a run at a time.
+    /// The same, given each word's place if there is a target. It passes `keep` their last states, a run at a time.
     #[inline]
     pub(crate) fn read<T>(
         &self,
         words: &[T],
         id: impl Fn(&T) -> u32,
+        places: &[u8],
         workspace: &mut Workspace,
         votes: &mut Vec<Vote>,
         mut keep: impl FnMut(&[State]),
@@ -87,6 +114,12 @@ impl Network {
             let len = context.len();
             for (state, word) in input[MAX_DILATION..].iter_mut().zip(&words[context.clone()]) {
                 *state = embeddings[id(word) as usize];
+            }
+            if let Some(shifts) = self.places.as_deref() {
+                for (state, &place) in input[MAX_DILATION..][..len].iter_mut().zip(places.iter().skip(context.start)) {
+                    let shift = shifts[usize::from(place)];
+                    *state = std::array::from_fn(|lane| state[lane].saturating_add_signed((shift[lane] ^ 128) as i8));
+                }
             }
             for (layer, &dilation) in self.convolutions.iter().zip(&*self.dilations) {
                 input[MAX_DILATION + len..][..MAX_DILATION].fill(ZERO);
@@ -108,11 +141,13 @@ impl Network {
             convolutions: sections.array("network.convolutions")?,
             dilations: sections.array("network.dilations")?,
             head: sections.array("network.head")?,
+            places: sections.has("network.places").then(|| sections.array("network.places")).transpose()?,
         };
         let sound = network.dilations.len() == network.convolutions.len()
             && network.dilations.len() <= MAX_LAYERS
             && network.dilations.iter().all(|&dilation| dilation as usize <= MAX_DILATION)
             && network.convolutions.iter().all(Layer::is_sound)
+            && network.places.as_ref().is_none_or(|places| places.len() == PLACES)
             && network.head[0].is_sound();
         sound.then_some(network).ok_or(FormatError::Damaged("network"))
     }
@@ -122,5 +157,6 @@ impl Network {
         sections.set_array("network.convolutions", &self.convolutions);
         sections.set_array("network.dilations", &self.dilations);
         sections.set_array("network.head", &self.head);
+        self.places.iter().for_each(|places| sections.set_array("network.places", places));
     }
 }

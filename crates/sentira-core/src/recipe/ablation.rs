@@ -6,7 +6,7 @@ use super::{Classifier, FromLexicon, Recipe};
 type Kind = (&'static str, fn(&mut Classifier));
 
 /// The first of these that a recipe has is its core.
-const KINDS: [Kind; 12] = [
+const KINDS: [Kind; 18] = [
     ("words", |own| own.words.clear()),
     ("lemmas", |own| own.lemmas.clear()),
     ("lexicon lemmas", |own| own.from_lexicon.retain(|&kind| kind != FromLexicon::Lemmas)),
@@ -18,6 +18,12 @@ const KINDS: [Kind; 12] = [
     ("signals", |own| own.signals = false),
     ("lexicon scores", |own| own.from_lexicon.retain(|&kind| kind != FromLexicon::Scores)),
     ("lexicon syntax", |own| own.from_lexicon.retain(|&kind| kind != FromLexicon::Syntax)),
+    ("categories", |own| own.categories = false),
+    ("buckets", |own| own.buckets = false),
+    ("keywords", |own| own.keywords.clear()),
+    ("position", |own| own.position = false),
+    ("sides", |own| own.sides = false),
+    ("arcs", |own| own.arcs = None),
     ("built-in states", |own| own.builtin = false),
 ];
 
@@ -25,13 +31,17 @@ impl Recipe {
     /// Named recipes: a baseline of word or lemma counts with its first learner, its core feature alone, that
     /// with each other in turn, and the whole.
     pub fn ablations(&self) -> Vec<(String, Self)> {
+        // A node could not do without its features, so the parts are flat.
+        let mut flat = Self { hierarchy: Default::default(), rules: None, ..self.clone() };
+        flat.task = self.label_options().task.filter(|_| !self.hierarchy.is_empty()).or(self.task);
+        flat.classifiers.iter_mut().for_each(|own| own.node = None);
         let without = |dropped: &mut dyn Iterator<Item = &Kind>| {
-            let mut recipe = self.clone();
+            let mut recipe = flat.clone();
             dropped.for_each(|(_, remove)| recipe.classifiers.iter_mut().for_each(remove));
             recipe
         };
         let own =
-            Vec::from_iter(KINDS.iter().filter(|&kind| without(&mut [kind].into_iter()) != *self).map(|kind| kind.0));
+            Vec::from_iter(KINDS.iter().filter(|&kind| without(&mut [kind].into_iter()) != flat).map(|kind| kind.0));
         let only = |names: &[&str]| {
             let mut recipe = without(&mut KINDS.iter().filter(|kind| !names.contains(&kind.0)));
             recipe.classifiers.retain(|own| own.builtin || own.terms().next().is_some());

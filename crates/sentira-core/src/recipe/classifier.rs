@@ -1,11 +1,14 @@
 use serde::{Deserialize, Serialize};
 
-use crate::features::{Dgrams, FromLexicon, LONGEST_TERM, Negation, Terms};
+use crate::features::{Dgrams, FromLexicon, LONGEST_TERM, Marks, Negation, Terms};
 
 /// One linear classifier: its features, their weights and its learner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Classifier {
+    /// The node of the recipe's hierarchy that it decides; with none, it is flat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
     /// The lengths of its word n-grams.
     pub words: Vec<u8>,
     /// The lengths of its character n-grams.
@@ -31,6 +34,27 @@ pub struct Classifier {
     /// Whether it counts emoticons and interjections by polarity, and measures the share of capitals.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub signals: bool,
+    /// Whether it counts the words in each of the recipe's categories.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub categories: bool,
+    /// Whether it counts those in each bucket of valence, arousal and dominance.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub buckets: bool,
+    /// Words that are features by themselves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keywords: Vec<String>,
+    /// Whether it sees which sentence of its document a text is.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub position: bool,
+    /// Given a target, it reads only this many tokens to each side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<u8>,
+    /// Whether it sees each word with its side of the target, and how near it is.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sides: bool,
+    /// It sees each lemma within this many dependencies of the target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arcs: Option<u8>,
     /// What a negator does to the words near it. In d-grams, either way fuses it with its head.
     pub negation: Negation,
     /// Whether punctuation and emoji are words.
@@ -97,6 +121,7 @@ pub enum Learner {
 impl Default for Classifier {
     fn default() -> Self {
         Self {
+            node: None,
             words: Vec::new(),
             characters: Vec::new(),
             lemmas: Vec::new(),
@@ -106,6 +131,13 @@ impl Default for Classifier {
             prune: Vec::new(),
             from_lexicon: Vec::new(),
             signals: false,
+            categories: false,
+            buckets: false,
+            keywords: Vec::new(),
+            position: false,
+            window: None,
+            sides: false,
+            arcs: None,
             negation: Negation::None,
             symbols: true,
             builtin: false,
@@ -142,7 +174,24 @@ impl Classifier {
         ];
         let polar = FromLexicon::ALL.map(|kind| self.from_lexicon.contains(&kind).then_some(Terms::Lexicon(kind)));
         let others = polar.into_iter().flatten().chain(self.signals.then_some(Terms::Signals));
-        all.into_iter().filter(|terms| !terms.sizes().is_empty()).chain(others)
+        let marks = [
+            self.categories.then_some(Marks::Categories),
+            self.buckets.then_some(Marks::Buckets),
+            (!self.keywords.is_empty()).then(|| Marks::Keywords(self.keywords.clone())),
+            self.position.then_some(Marks::Position),
+            self.sides.then_some(Marks::Sides),
+            self.arcs.map(Marks::Arcs),
+        ];
+        let all = all.into_iter().filter(|terms| !terms.sizes().is_empty()).chain(others);
+        all.chain(marks.into_iter().flatten().map(Terms::Marks)).map(|terms| match self.window {
+            Some(reach) => Terms::Near(reach, terms.into()),
+            None => terms,
+        })
+    }
+
+    /// Whether it needs to know each row's target.
+    pub fn needs_target(&self) -> bool {
+        self.window.is_some() || self.sides || self.arcs.is_some()
     }
 
     /// Whether it needs to know each row's entity.
@@ -166,6 +215,8 @@ impl Classifier {
             _ if !(1..=16).contains(&self.cost.len()) || !self.cost.iter().all(|cost| (1e-6..=1e6).contains(cost)) => {
                 "cost must be 1 to 16 numbers, each from 0.000001 to 1000000".into()
             }
+            _ if self.arcs.is_some_and(|arcs| !(1..=8).contains(&arcs)) => "arcs must be from 1 to 8".into(),
+            _ if self.keywords.len() > 1000 => "it has over 1000 keywords; put them in categories".into(),
             _ if !(1..=100_000).contains(&self.passes) => "passes must be from 1 to 100000".into(),
             _ if self.builtin && self.learner == Learner::NaiveBayes => {
                 "naive Bayes takes counts, which the built-in model's states are not; choose another learner".into()

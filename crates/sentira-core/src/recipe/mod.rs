@@ -2,8 +2,9 @@
 
 mod ablation;
 mod classifier;
+mod hierarchy;
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{collections::BTreeMap, fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +12,12 @@ pub use crate::features::{FromLexicon, Negation};
 use crate::{
     features::Language,
     labels::{LabelOptions, Task},
-    lexicon::Lexicon,
+    lexicon::{Categories, Lexicon},
+    rules::Rules,
 };
 pub use classifier::{Classifier, Learner, Weight};
 
-const MOST_CLASSIFIERS: usize = 16;
+const MOST_CLASSIFIERS: usize = 64;
 
 /// How to train a model. It parses from TOML, and displays as TOML with every default spelt out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,8 +54,20 @@ pub struct Recipe {
     /// The lexicon's terms that weigh 1.6 times the usual.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub strong: Vec<String>,
+    /// For `categories`, `buckets` and rules: words in named categories. They come from files that its user names.
+    #[serde(skip)]
+    pub categories: Arc<Categories>,
+    /// Rules that decide beside the classifiers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
+    /// Whether it is for the sentiment towards a target. Training sets this if the rows have targets.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub target: bool,
     /// Decides the folds and the order in which rows are visited.
     pub seed: u64,
+    /// Each node's children, which are nodes or labels.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub hierarchy: BTreeMap<String, Vec<String>>,
     /// One classifier, or several that are blended with weights that validation chooses.
     #[serde(rename = "classifier")]
     pub classifiers: Vec<Classifier>,
@@ -105,7 +119,11 @@ impl Default for Recipe {
             parser: None,
             lexicon: None,
             strong: Vec::new(),
+            categories: Arc::default(),
+            rules: None,
+            target: false,
             seed: 0,
+            hierarchy: BTreeMap::new(),
             classifiers: Vec::new(),
         }
     }
@@ -127,6 +145,12 @@ impl Recipe {
     /// Whether it has lemmas, tags or d-grams.
     pub fn needs_parse(&self) -> bool {
         self.classifiers.iter().flat_map(Classifier::terms).any(|terms| terms.needs_parse())
+            || self.rules.as_ref().is_some_and(Rules::needs_parse)
+    }
+
+    /// Whether it sees which sentence of its document a text is.
+    pub fn uses_position(&self) -> bool {
+        self.classifiers.iter().any(|classifier| classifier.position)
     }
 
     /// Whether it takes features from a lexicon.
@@ -154,8 +178,9 @@ impl Recipe {
     /// What it says of the labels.
     pub fn label_options(&self) -> LabelOptions<'_> {
         let only_regresses = self.classifiers.iter().all(|classifier| classifier.learner == Learner::Regression);
+        let several = (!self.hierarchy.is_empty()).then_some(Task::MultiLabel);
         LabelOptions {
-            task: self.task.or(only_regresses.then_some(Task::Regression)),
+            task: self.task.or(several).or(only_regresses.then_some(Task::Regression)),
             classes: self.classes,
             order: &self.order,
         }
@@ -169,7 +194,8 @@ impl Recipe {
             )));
         }
         let mut problems = self.classifiers.iter().zip(1..).filter_map(|(own, number)| Some((number, own.problem()?)));
-        problems.next().map_or(Ok(()), |(number, problem)| Err(RecipeError(format!("classifier {number}: {problem}"))))
+        let problem = problems.next().map(|(number, problem)| format!("classifier {number}: {problem}"));
+        problem.or_else(|| self.hierarchy_problem()).map_or(Ok(()), |problem| Err(RecipeError(problem)))
     }
 }
 
@@ -196,9 +222,9 @@ fn with_suggestion(message: &str) -> String {
     let known: Vec<_> = quoted.collect();
     let is_key = message.starts_with("unknown field");
     let kind = if is_key { "key" } else { "value" };
-    let is_classifier_key = toml::Table::try_from(Classifier::default()).is_ok_and(|keys| keys.contains_key(wrong))
-        || ["lemmas", "tags", "dgrams", "lemma_dgrams", "prune", "from_lexicon", "signals", "max_tokens"]
-            .contains(&wrong);
+    let alone = toml::from_str::<Classifier>(&format!("{wrong} = {{}}"));
+    let is_classifier_key =
+        alone.is_err_and(|error| error.message().starts_with("invalid") || error.message().starts_with("wanted"));
     match nearest(wrong, known.iter().copied()) {
         _ if is_key && is_classifier_key => format!("the key `{wrong}` belongs under a [[classifier]] line"),
         Some(nearest) => format!("unknown {kind} `{wrong}`; did you mean `{nearest}`?"),

@@ -197,6 +197,46 @@ impl Sections {
         Self::parse(&self.array::<u8>(name)?.bytes())
     }
 
+    /// A section that is whole files, end to end.
+    pub fn files(&self, name: &'static str) -> Result<Vec<Self>, FormatError> {
+        let (mut rest, mut files) = (self.array::<u8>(name)?.bytes(), Vec::new());
+        while !rest.is_empty() {
+            let len = (Header::parse(&rest)?.file_len as usize).min(rest.len());
+            files.push(Self::parse(&rest.slice(..len))?);
+            rest = rest.slice(len.next_multiple_of(ALIGNMENT).min(rest.len())..);
+        }
+        Ok(files)
+    }
+
+    /// Stores whole files.
+    pub fn set_files(&mut self, name: &'static str, files: impl Iterator<Item = Self>) {
+        let mut bytes = Vec::new();
+        for file in files {
+            bytes.resize(bytes.len().next_multiple_of(ALIGNMENT), 0);
+            bytes.extend(file.to_bytes());
+        }
+        self.set_array(name, &bytes.into());
+    }
+
+    /// Those that `store` sets.
+    pub fn of(store: impl FnOnce(&mut Self)) -> Self {
+        let mut sections = Self::default();
+        store(&mut sections);
+        sections
+    }
+
+    /// Less those that `base` has just as they are.
+    pub fn without(mut self, base: &Self) -> Self {
+        self.0.retain(|name, bytes| base.0.get(name) != Some(bytes));
+        self
+    }
+
+    /// With those of `base` that it lacks.
+    pub fn over(self, mut base: Self) -> Self {
+        base.0.extend(self.0);
+        base
+    }
+
     /// A section as a key table.
     pub fn keys(&self, name: &'static str) -> Result<KeyTable, FormatError> {
         KeyTable::new(self.array(name)?).ok_or(FormatError::Damaged(name))

@@ -153,6 +153,11 @@ pub struct KeyTable {
 }
 
 impl KeyTable {
+    /// Whether the two are one and the same in memory.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        std::ptr::eq(&*self.buckets, &*other.buckets)
+    }
+
     /// The value stored under `key`. A bucket is searched with no branch, so the processor can
     /// start on the next look-up while this one's memory is on its way.
     #[inline(always)]

@@ -1,4 +1,4 @@
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 
 use super::{Language, class, fold::Normal, trees::Trees};
 
@@ -57,6 +57,10 @@ pub struct Doc {
     /// Empty until it is parsed.
     pub(crate) trees: Trees,
     pub(super) language: Option<Language>,
+    /// The tokens of its target. One that is a handle or a link has a place, and none.
+    pub(crate) focus: Option<Range<usize>>,
+    /// Which sentence of its document is being read.
+    pub(crate) position: Cell<Option<u32>>,
 }
 
 impl Doc {

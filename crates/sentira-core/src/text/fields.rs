@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Doc, Kind, Language, MAX_TEXT_BYTES, TextTables, Token, Trees};
+use super::{Context, Doc, Kind, Language, MAX_TEXT_BYTES, TextTables, Token, Trees};
 
 /// The fields of one row, tokenised as the lines of one text.
 #[derive(Default)]
@@ -140,6 +140,33 @@ impl Fields {
             *field = start..end.map_or(tokens.len(), |end| tokens.partition_point(|token| token.start < end));
             start = field.end;
         }
+    }
+
+    /// Finds the target in the fields that were read, and keeps to `window` tokens on each side of it in its own.
+    /// Says no if they lack it.
+    pub fn set_context(&mut self, tables: &TextTables, texts: &[&str], context: &Context, window: usize) -> bool {
+        self.doc.position.set(context.position);
+        let Some(target) = &context.target else { return true };
+        let typed = target.bytes(texts).map(|(field, bytes)| self.tokens_of(field, bytes));
+        let Some(focus) = typed.or_else(|| target.tokens(tables, &self.doc)) else { return false };
+        if let Some(own) = self.tokens.iter_mut().find(|own| own.start <= focus.start && focus.end <= own.end) {
+            *own = focus.start.saturating_sub(window).max(own.start)..focus.end.saturating_add(window).min(own.end);
+        }
+        self.doc.focus = Some(focus);
+        true
+    }
+
+    pub(crate) fn set_focus(&mut self, tokens: Option<Range<usize>>) {
+        self.doc.focus = tokens;
+    }
+
+    /// The tokens that overlap some bytes of one of the texts that were read.
+    pub(crate) fn tokens_of(&self, text: usize, bytes: Range<usize>) -> Range<usize> {
+        let original = |offset| self.doc.normal.original_offset(offset);
+        let (typed, start) =
+            (|token: &Token| self.typed(original(token.start)..original(token.end)), self.offsets[text]);
+        let first = self.doc.tokens.partition_point(|token| typed(token).end <= start + bytes.start);
+        first..self.doc.tokens.partition_point(|token| typed(token).start < start + bytes.end).max(first)
     }
 
     /// The tokens of each field.

@@ -6,6 +6,7 @@
 
 pub mod class;
 mod code;
+mod context;
 mod doc;
 mod fields;
 mod fold;
@@ -21,6 +22,7 @@ mod trees;
 use std::ops::Range;
 
 pub use code::Language;
+pub use context::{Context, Focus};
 pub use doc::{Doc, Kind, MAX_TEXT_BYTES, Token};
 pub use fields::Fields;
 pub use tables::{Folding, Pattern, TextTables, TextTablesBuilder};
@@ -36,7 +38,8 @@ impl TextTables {
     pub fn tokenize(&self, text: &str, doc: &mut Doc) {
         assert!(text.len() <= MAX_TEXT_BYTES, "the text is too long to tokenise");
         doc.trees.clear();
-        doc.language = None;
+        (doc.language, doc.focus) = (None, None);
+        doc.position.set(None);
         fold::fold(self, text, &mut doc.normal);
         tokenizer::tokenize(self, doc);
     }

@@ -1,12 +1,12 @@
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use rayon::prelude::*;
 
 use super::{matrix::Matrix, parses::Parses, revisions::Revisions};
 use crate::{
     dataset::Dataset,
-    features::{LanguageEvidence, Lists, Negators, Terms, Units, fingerprint, script},
-    lexicon::{Lexicon, Matcher},
+    features::{LanguageEvidence, Lists, Negators, REACH, Terms, Units, fingerprint, script},
+    lexicon::{Categorizer, Lexicon, Matcher},
     model::{LANGUAGE_TOKENS, Model, Scorer},
     network::SUMMARY,
     normalize::revise,
@@ -16,24 +16,26 @@ use crate::{
 };
 
 /// A data set's texts as features.
+#[derive(Clone)]
 pub(crate) struct Corpus<'a> {
     pub base: &'a Model,
     pub dataset: &'a Dataset,
-    pub rows: Vec<RowFacts>,
-    pub matrices: Vec<Matrix>,
-    pub revisions: Revisions,
+    pub rows: Arc<Vec<RowFacts>>,
+    pub matrices: Arc<Vec<Matrix>>,
+    pub revisions: Arc<Revisions>,
     pub parses: Option<Arc<Parses>>,
     pub lists: Lists,
     /// For each row, the base network's summary of each field; empty if the recipe uses none.
-    summaries: Vec<[f32; SUMMARY]>,
+    pub summaries: Arc<Vec<[f32; SUMMARY]>>,
 }
 
 pub(crate) struct RowFacts {
     pub fingerprint: Key,
-    /// A placeholder has none. A row with none is not trained on, and is refused when it is scored.
+    /// A placeholder has none, nor has a text that lacks its target. A row with none is not trained on, and is refused when it is scored.
     pub tokens: usize,
     pub language: Option<LanguageEvidence>,
     pub script: u64,
+    pub focus: Option<Range<usize>>,
 }
 
 impl<'a> Corpus<'a> {
@@ -51,6 +53,7 @@ impl<'a> Corpus<'a> {
                 fields.read(&base.text, &texts, field_count);
                 let (fingerprint, is_placeholder) = (fingerprint(fields.doc()), fields.doc().is_placeholder());
                 revise(fields, &base.text, &texts, revisions.of(row));
+                let has_target = fields.set_context(&base.text, &texts, dataset.context(row), REACH);
                 base.vocabulary.encode_start(
                     &base.text,
                     fields.doc(),
@@ -58,19 +61,23 @@ impl<'a> Corpus<'a> {
                     units,
                 );
                 if summarise {
-                    scorer.read_passages(units, fields.tokens(), |field, _, passage| place[field] = passage.summary());
+                    scorer.read_passages(fields.doc(), units, fields.tokens(), |field, _, passage| {
+                        place[field] = passage.summary()
+                    });
                 }
                 let language = scorer.weigh_language(fields.doc(), units);
                 RowFacts {
                     fingerprint,
-                    tokens: if is_placeholder { 0 } else { fields.doc().tokens().len() },
+                    tokens: if is_placeholder || !has_target { 0 } else { fields.doc().tokens().len() },
                     language,
                     script: script(fields.doc()),
+                    focus: fields.doc().focus.clone(),
                 }
             },
         );
-        let lists = Lists { negators: Negators::new(&base.text, &[]), lexicon: None, signals: None };
-        Self { base, dataset, rows: rows.collect(), matrices: Vec::new(), revisions, parses: None, lists, summaries }
+        let (rows, lists) = (Arc::new(rows.collect()), Lists::none(&base.text));
+        let (revisions, summaries) = (revisions.into(), summaries.into());
+        Self { base, dataset, rows, matrices: Arc::default(), revisions, parses: None, lists, summaries }
     }
 
     /// Reads each kind of term that the recipe uses, in each field.
@@ -88,7 +95,9 @@ impl<'a> Corpus<'a> {
         let (tables, dataset) = (&self.base.text, self.dataset);
         let signals =
             recipe.classifiers.iter().any(|own| own.signals).then(|| Matcher::new(tables, Lexicon::signals().into()));
-        self.lists = Lists { negators: Negators::new(tables, &recipe.negators), lexicon, signals };
+        let counts_categories = recipe.classifiers.iter().any(|own| own.categories || own.buckets);
+        let categories = counts_categories.then(|| Categorizer::new(tables, &recipe.categories, |_| true));
+        self.lists = Lists { negators: Negators::new(tables, &recipe.negators), lexicon, signals, categories };
         let blocks: Vec<_> =
             (0..dataset.fields.len()).flat_map(|field| wanted.iter().map(move |wanted| (field, wanted))).collect();
         let matrix = |(field, (terms, min_rows)): (usize, &(Terms, u32))| {
@@ -100,7 +109,7 @@ impl<'a> Corpus<'a> {
                 *min_rows,
             )
         };
-        self.matrices = blocks.into_par_iter().with_max_len(1).map(matrix).collect();
+        self.matrices = Arc::new(blocks.into_par_iter().with_max_len(1).map(matrix).collect());
     }
 
     /// Tokenises a row, as any normaliser has left it.
@@ -110,13 +119,21 @@ impl<'a> Corpus<'a> {
         revise(fields, &self.base.text, &texts, self.revisions.of(row));
     }
 
-    /// The same, and gives it its language, and its trees if these terms need them.
+    /// The same, and gives it its language, its context, and its trees if these terms need them.
     fn read_row(&self, row: usize, terms: &Terms, fields: &mut Fields) {
         self.read(row, fields);
         fields.set_language(self.base.builtin_language(self.rows[row].language.as_ref()));
+        if !self.dataset.contexts.is_empty() {
+            fields.set_context(&self.base.text, &self.dataset.texts(row), self.dataset.context(row), REACH);
+        }
         if let Some(parses) = self.parses.as_ref().filter(|_| terms.needs_parse()) {
             fields.set_trees(parses.rows[row].clone());
         }
+    }
+
+    /// Those of these rows that can be trained on.
+    pub fn with_text(&self, rows: &[usize]) -> Vec<usize> {
+        rows.iter().copied().filter(|&row| self.rows[row].tokens > 0).collect()
     }
 
     /// A row's summaries, end to end.

@@ -56,11 +56,13 @@ impl<'c> Folds<'c> {
         Self { corpus, folds, fold_of_group, is_even }
     }
 
-    /// Folds for choosing settings. They test each text once, so that no stock phrase decides, and
+    /// Folds for choosing settings. They test each text once for each target, so that no stock phrase decides, and
     /// leave out the rows with no text.
     pub fn for_validation(corpus: &'c Corpus, rows: &[usize], seed: u64) -> Self {
         let mut seen = HashSet::new();
-        let is_new = |&row: &usize| corpus.rows[row].tokens > 0 && seen.insert(corpus.rows[row].fingerprint);
+        let is_new = |&row: &usize| {
+            corpus.rows[row].tokens > 0 && seen.insert((corpus.rows[row].fingerprint, corpus.rows[row].focus.clone()))
+        };
         let distinct: Vec<_> = rows.iter().copied().filter(is_new).collect();
         let folds = Self::new(corpus, &distinct, (distinct.len() / LARGEST_FOLD).max(USUAL_FOLDS), seed);
         if folds.is_even || folds.len() <= USUAL_FOLDS {

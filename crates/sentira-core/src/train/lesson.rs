@@ -17,6 +17,8 @@ pub(super) struct Lesson {
     pub mean: f32,
     /// What each row's cost is multiplied by.
     pub importance: Vec<f32>,
+    /// And for each output, that of the rows on its side; empty if it is one for all.
+    pub boosts: Vec<f32>,
     /// Whether each row is on the side of exactly one output.
     pub is_exclusive: bool,
 }
@@ -24,7 +26,7 @@ pub(super) struct Lesson {
 impl Lesson {
     pub fn new(corpus: &Corpus, recipe: &Recipe, classifier: &Classifier, rows: &[usize]) -> Self {
         let (dataset, labels) = (corpus.dataset, &corpus.dataset.labels);
-        let mut rows: Vec<_> = rows.iter().copied().filter(|&row| corpus.rows[row].tokens > 0).collect();
+        let mut rows = corpus.with_text(rows);
         let counts = dataset.label_counts(&rows);
         let present = || counts.iter().copied().filter(|&count| count > 0);
         let rarest = |row: usize| dataset.targets[row].labels.iter().min_by_key(|&label| counts[label]);
@@ -54,13 +56,26 @@ impl Lesson {
             let mean = places.clone().sum::<f64>() / rows.len().max(1) as f64;
             let places: Vec<_> = places.map(|place| (place - mean) as f32).collect();
             let sides = places.iter().map(|&place| only_if(place > 0.0)).collect();
-            return Self { rows, outputs: 1, sides, places, mean: mean as f32, importance, is_exclusive: false };
+            return Self {
+                rows,
+                outputs: 1,
+                sides,
+                places,
+                mean: mean as f32,
+                importance,
+                boosts: Vec::new(),
+                is_exclusive: false,
+            };
         }
         let outputs = labels.outputs();
         let sides = targets
             .map(|target| if outputs == 1 { only_if(target.labels.contains(1)) } else { target.labels })
             .collect();
         let is_exclusive = outputs > 1 && labels.task() == Task::Classes;
-        Self { rows, outputs, sides, places: Vec::new(), mean: 0.0, importance, is_exclusive }
+        // Against all the other rows, a rare label would learn too little for any threshold to find it.
+        let boost = |&own: &usize| ((rows.len() - own) as f32 / own.max(1) as f32).max(1.0).sqrt();
+        let lifts = labels.task() == Task::MultiLabel && recipe.balance == Balance::Thresholds;
+        let boosts = counts.iter().filter(|_| lifts).map(boost).collect();
+        Self { rows, outputs, sides, places: Vec::new(), mean: 0.0, importance, boosts, is_exclusive }
     }
 }

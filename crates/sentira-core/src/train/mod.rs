@@ -9,6 +9,7 @@ mod design;
 mod export;
 mod fitted;
 mod folds;
+mod hierarchy;
 mod inspect;
 mod languages;
 mod lesson;
@@ -33,12 +34,15 @@ use rayon::prelude::*;
 pub use folds::Split;
 pub use inspect::{EntityTerm, TermStatistics};
 pub use suit::TrainError;
+pub(crate) use suit::sibling;
 
 use crate::{
     dataset::Dataset,
     evaluate::{Outcome, predict_with},
-    model::{Analyzer, Card, Choice, Head, Model, Trained, Training},
+    linear::{Decoder, Linear, NEVER, Tree},
+    model::{Analyzer, Card, Choice, Head, Model, Ruling, StrongTerm, Trained, Training},
     recipe::{Classifier, Recipe},
+    rules::Cascade,
     storage::KeyFilter,
 };
 use corpus::Corpus;
@@ -59,8 +63,28 @@ const LEAST_SHARE: f64 = 0.01;
 /// A data set's features, ready for a recipe to be trained on any of its rows.
 #[derive(Clone)]
 pub struct Trainer<'a> {
+    /// The built-in model, whichever of its siblings the corpus was read with.
+    base: &'a Model,
     corpus: Arc<Corpus<'a>>,
     recipe: Recipe,
+    rules: Option<Cascade>,
+}
+
+/// What a model has learnt.
+struct Parts {
+    linear: Linear,
+    decoder: Decoder,
+    tree: Option<Tree>,
+    choices: Vec<Choice>,
+    strongest: Vec<Vec<StrongTerm>>,
+}
+
+impl Parts {
+    /// Those of no flat classifier at all.
+    fn silent(corpus: &Corpus, decoder: Decoder) -> Self {
+        let linear = Linear::dense(corpus.lists.clone(), Vec::new(), vec![NEVER; decoder.lean.len()]);
+        Self { linear, decoder, tree: None, choices: Vec::new(), strongest: Vec::new() }
+    }
 }
 
 impl<'a> Trainer<'a> {
@@ -76,7 +100,7 @@ impl<'a> Trainer<'a> {
         let has_same_texts = own.fields == dataset.fields && own.parses == dataset.parses;
         let stages = |own: &Recipe| (own.normalize, own.normalizer.clone(), own.parser.clone());
         let parses = self.corpus.parses.clone().filter(|_| has_same_texts && stages(&self.recipe) == stages(recipe));
-        Self::with_parses(self.corpus.base, dataset, recipe, parses)
+        Self::with_parses(self.base, dataset, recipe, parses)
     }
 
     fn with_parses(
@@ -86,19 +110,22 @@ impl<'a> Trainer<'a> {
         parses: Option<Arc<Parses>>,
     ) -> Result<Self, TrainError> {
         suit::check_base(base)?;
-        let mut corpus = Corpus::new(base, dataset, recipe.uses_builtin(), Revisions::default());
+        let reader = recipe.uses_builtin().then(|| sibling(base, dataset)).flatten().unwrap_or(base);
+        let mut corpus = Corpus::new(reader, dataset, recipe.uses_builtin(), Revisions::default());
         suit::check_rows(&corpus)?;
         let recipe = suit::suit(&corpus, recipe.clone())?;
         let revisions = Revisions::new(&corpus, &recipe)?;
         if !revisions.normalizers.0.is_empty() {
-            corpus = Corpus::new(base, dataset, recipe.uses_builtin(), revisions);
+            corpus = Corpus::new(reader, dataset, recipe.uses_builtin(), revisions);
         }
         corpus.parses = match parses {
             None if recipe.needs_parse() => Some(Parses::new(&corpus, &recipe)?.into()),
             known => known,
         };
         corpus.read_terms(&recipe, lexicons::matcher(&corpus, &recipe)?);
-        let trainer = Self { corpus: Arc::new(corpus), recipe };
+        let rules = recipe.rules.clone().map(|rules| Cascade::new(&base.text, rules, &recipe.categories)).transpose();
+        let rules = rules.map_err(|error| TrainError(format!("in the rules, {error}")))?;
+        let trainer = Self { base, corpus: Arc::new(corpus), recipe, rules };
         // Different texts can always be split, but entities may share all theirs.
         suit::check_splits(dataset.entities.is_none() || !trainer.validation_splits(&dataset.rows()).0.is_empty())?;
         Ok(trainer)
@@ -114,6 +141,11 @@ impl<'a> Trainer<'a> {
     pub fn train(&self) -> (Model, Vec<Outcome>) {
         let rows = self.dataset().rows();
         let (splits, scored) = self.validation_splits(&rows);
+        if self.rules.is_some() || !self.recipe.hierarchy.is_empty() {
+            let outcomes = |split: &Split| self.predict(&self.fit(&split.train), &split.test);
+            let score = || splits.par_iter().take(scored).flat_map_iter(outcomes).collect();
+            return rayon::join(|| self.fit_listing(&rows, true), score);
+        }
         let held: Vec<_> = splits.par_iter().map(|split| self.hold_out(split)).collect();
         let selection = self.select(&held);
         let score = || {
@@ -130,7 +162,14 @@ impl<'a> Trainer<'a> {
     /// Trains on some rows, and chooses its settings by validation among them. Its card lists no
     /// strongest terms, which cross-validation would only throw away.
     pub fn fit(&self, rows: &[usize]) -> Model {
-        self.fit_with(&self.validate(rows), rows)
+        self.fit_listing(rows, false)
+    }
+
+    fn fit_listing(&self, rows: &[usize], lists_terms: bool) -> Model {
+        match self.recipe.hierarchy.is_empty() {
+            true => self.finish(&self.validate(rows), rows, lists_terms),
+            false => self.fit_hierarchy(rows, lists_terms),
+        }
     }
 
     /// Trains on some rows with settings that have been chosen.
@@ -218,11 +257,18 @@ impl<'a> Trainer<'a> {
     }
 
     fn finish(&self, selection: &Selection, rows: &[usize], lists_terms: bool) -> Model {
+        self.assemble(self.parts(selection, rows, lists_terms), rows)
+    }
+
+    fn parts(&self, selection: &Selection, rows: &[usize], lists_terms: bool) -> Parts {
+        let (corpus, (folded, choices)) = (&*self.corpus, self.fold(selection, rows));
+        let strongest = if lists_terms { folded.strongest(corpus, &corpus.with_text(rows)) } else { Vec::new() };
+        Parts { linear: folded.into_linear(corpus), decoder: selection.decoder.clone(), tree: None, choices, strongest }
+    }
+
+    fn assemble(&self, Parts { linear, decoder, tree, choices, strongest }: Parts, rows: &[usize]) -> Model {
         let (corpus, recipe) = (&*self.corpus, self.recipe.clone());
-        let Corpus { base, dataset, .. } = *corpus;
-        let (folded, choices) = self.fold(selection, rows);
-        let read: Vec<_> = rows.iter().copied().filter(|&row| corpus.rows[row].tokens > 0).collect();
-        let strongest = if lists_terms { folded.strongest(corpus, &read) } else { Vec::new() };
+        let (Corpus { base, dataset, .. }, read) = (corpus, corpus.with_text(rows));
         let training = Training { rows: read.len(), label_rows: dataset.label_counts(&read), choices, strongest };
         let (start, uses_builtin) = (&base.card.name, recipe.uses_builtin());
         let card = Card {
@@ -239,23 +285,17 @@ impl<'a> Trainer<'a> {
         };
         let fields = dataset.fields.iter().map(|field| field.name.clone()).collect();
         let trained = Trained {
-            head: Head {
-                fields,
-                acceptance: corpus.acceptance(&read, uses_builtin),
-                decoder: selection.decoder.clone(),
-            },
-            linear: folded.into_linear(corpus),
+            head: Head { fields, acceptance: corpus.acceptance(&read, uses_builtin), decoder },
+            linear,
+            tree,
             texts: KeyFilter::new(read.iter().map(|&row| corpus.rows[row].fingerprint), 6 * read.len() + 4096),
             normalizers: corpus.revisions.normalizers.clone(),
-            parsers: corpus
-                .parses
-                .as_ref()
-                .filter(|_| recipe.needs_parse())
-                .map(|parses| parses.parsers.clone())
-                .unwrap_or_default(),
             recipe,
         };
-        let mut model = base.clone();
+        let mut model = (*base).clone();
+        let parses = corpus.parses.as_ref().filter(|_| self.recipe.needs_parse());
+        model.parsers = parses.map(|own| own.parsers.clone()).unwrap_or_default();
+        model.ruling = self.rules.clone().map(|rules| Ruling::new(rules, &dataset.labels));
         (model.card, model.labels, model.trained) = (card, dataset.labels.clone(), Some(trained));
         if !uses_builtin {
             (model.network, model.network_texts) = (None, None);

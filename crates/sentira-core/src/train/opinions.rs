@@ -14,7 +14,7 @@ const LEAST_AGREEMENT: f64 = 2.0;
 
 /// Each opinion as a matrix from summaries to outputs. There are none unless the labels of `rows` are about polarity.
 pub(super) fn opinions(corpus: &Corpus, recipe: &Recipe, rows: &[usize]) -> Vec<Vec<f32>> {
-    if !recipe.uses_builtin() || recipe.classifiers.len() == 1 {
+    if !recipe.uses_builtin() || recipe.classifiers.len() == 1 || corpus.base.trained.is_some() {
         return Vec::new();
     }
     let (labels, fields) = (&corpus.dataset.labels, corpus.dataset.fields.len());

@@ -22,6 +22,18 @@ pub(super) struct Held {
 }
 
 impl Held {
+    /// Just the rows that are `wanted`.
+    pub fn only(&self, wanted: impl Fn(usize) -> bool) -> Self {
+        let kept = |all: &Vec<f32>| {
+            let rows = all.chunks((all.len() / self.rows.len().max(1)).max(1)).zip(&self.rows);
+            rows.filter(|(_, row)| wanted(**row)).flat_map(|(own, _)| own).copied().collect()
+        };
+        Self {
+            rows: self.rows.iter().copied().filter(|&row| wanted(row)).collect(),
+            outputs: self.outputs.iter().map(kept).collect(),
+        }
+    }
+
     pub fn join(parts: &[Self], classifiers: usize) -> Self {
         let outputs = |classifier: usize| parts.iter().flat_map(|part| &part.outputs[classifier]).copied().collect();
         Self {

@@ -55,9 +55,10 @@ fn descend<const LANES: usize>(design: &Design, classifier: &Classifier, problem
             |feature, value| add(&mut lengths, &features[feature][1], value * value),
         );
         duals.extend(problems.iter().zip(lengths).map(|(problem, length)| {
-            let side = if lesson.sides[index].contains(problem.output) { 1.0 } else { -1.0 };
+            let boost = lesson.boosts.get(problem.output).copied().unwrap_or(1.0);
+            let (side, boost) = if lesson.sides[index].contains(problem.output) { (1.0, boost) } else { (-1.0, 1.0) };
             let target = lesson.places.get(index).copied().unwrap_or(side);
-            Dual { target, cost: problem.cost * lesson.importance[index], length, alpha: 0.0 }
+            Dual { target, cost: problem.cost * lesson.importance[index] * boost, length, alpha: 0.0 }
         }));
     }
 

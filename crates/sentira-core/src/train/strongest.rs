@@ -12,7 +12,7 @@ impl Folded {
     /// to read, count only where there are no words.
     pub fn for_each_term(&self, corpus: &Corpus, rows: &[usize], mut each: impl FnMut(usize, u32, &[f32])) {
         let outputs = corpus.dataset.labels.outputs();
-        let is_words = |terms: &Terms| !matches!(terms, Terms::Characters { .. });
+        let is_words = |terms: &Terms| !matches!(terms.kind(), Terms::Characters { .. });
         let has_words = self.blocks.iter().any(|kept| is_words(&kept.block.terms));
         for kept in self.blocks.iter().filter(|kept| is_words(&kept.block.terms) == has_words) {
             let stride = kept.block.views.len() * (1 + outputs);

@@ -1,17 +1,23 @@
 //! Checks that a recipe and some rows can make a model, and fits the one to the other.
 
-use super::corpus::Corpus;
+use super::{corpus::Corpus, hierarchy};
 use crate::{
     dataset::Dataset,
     labels::Task,
+    lexicon::Categories,
     model::Model,
     recipe::{Classifier, Learner, Recipe},
+    text::Doc,
 };
 
 /// The fewest labelled texts that a model is trained on.
 const MIN_ROWS: usize = 10;
 /// With fewer rows than this, even a term that is in one of them helps a blend.
 const FEW_ROWS: usize = 1000;
+/// Labels are taken for emotions if this many are among the built-in ones.
+const SHARED_EMOTIONS: usize = 3;
+/// Validation weighs these windows around a target, for a recipe that names none.
+const WINDOWS: [u8; 4] = [2, 4, 8, 16];
 
 /// Rows that a recipe cannot be trained or measured on. The message says why, and what to do.
 #[derive(Debug, thiserror::Error)]
@@ -23,12 +29,27 @@ fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<(), TrainErr
 }
 
 pub(super) fn check_base(base: &Model) -> Result<(), TrainError> {
-    require(base.trained.is_none() && base.lexicon().is_none(), || "only the built-in model can be started from".into())
+    require(base.card.training.is_none() && base.lexicon().is_none() && base.ruling.is_none(), || {
+        "only the built-in model can be started from".into()
+    })
+}
+
+/// The base's sibling for targets or for emotions, if that knows more of the rows' labels.
+pub(crate) fn sibling<'a>(base: &'a Model, dataset: &Dataset) -> Option<&'a Model> {
+    let lender = base.lender();
+    if dataset.has_targets() {
+        return (lender.targets)();
+    }
+    let emotions = (dataset.labels.names().len() >= SHARED_EMOTIONS && dataset.labels.places().is_none())
+        .then(lender.emotions)??;
+    let shared = emotions.labels.names().iter().filter(|name| dataset.labels.find(name).is_some());
+    (shared.count() >= SHARED_EMOTIONS).then_some(emotions)
 }
 
 pub(super) fn check_rows(corpus: &Corpus) -> Result<(), TrainError> {
     let dataset = corpus.dataset;
     let rows: Vec<_> = (0..corpus.rows.len()).filter(|&row| corpus.rows[row].tokens > 0).collect();
+    require(!rows.is_empty() || !dataset.has_targets(), || "no row's text has its target; check --target".into())?;
     require(rows.len() >= MIN_ROWS, || {
         format!(
             "too few rows: {} with both a text and a label, where training takes {MIN_ROWS} and works well from a few hundred; label more",
@@ -91,9 +112,8 @@ pub(super) fn suit(corpus: &Corpus, mut recipe: Recipe) -> Result<Recipe, TrainE
         };
         suits_task && classifier.max_tokens.is_none_or(|most| tokens <= most)
     };
-    if recipe.classifiers.iter().any(applies) {
-        recipe.classifiers.retain(applies);
-    }
+    let all = recipe.classifiers.clone();
+    recipe.classifiers.retain(|own| applies(own) || !all.iter().any(|other| other.node == own.node && applies(other)));
     if recipe.classifiers.len() > 1 && corpus.rows.len() < FEW_ROWS {
         recipe.classifiers.iter_mut().for_each(|classifier| classifier.min_rows = 1);
     }
@@ -108,5 +128,48 @@ pub(super) fn suit(corpus: &Corpus, mut recipe: Recipe) -> Result<Recipe, TrainE
         (recipe.normalize, recipe.normalizer) = (false, None);
     }
     recipe.task = Some(labels.task());
+    require(recipe.hierarchy.is_empty() || labels.task() == Task::MultiLabel, || {
+        "a hierarchy gives several labels to a row; leave out --task and --classes".into()
+    })?;
+    require(recipe.hierarchy.is_empty() || !hierarchy::nodes(&recipe, labels).is_empty(), || {
+        "none of the rows' labels is in the recipe's hierarchy; print it with `sentira info`, and name them there"
+            .into()
+    })?;
+    suit_lists(corpus, &mut recipe)?;
+    suit_targets(dataset, recipe)
+}
+
+/// Leaves out the categories that were not supplied, and folds the keywords.
+fn suit_lists(corpus: &Corpus, recipe: &mut Recipe) -> Result<(), TrainError> {
+    let has = |buckets: bool| recipe.categories.names().any(|name| name.starts_with(Categories::BUCKET) == buckets);
+    let (has_categories, has_buckets, mut doc) = (has(false), has(true), Doc::default());
+    for own in &mut recipe.classifiers {
+        (own.categories, own.buckets) = (own.categories && has_categories, own.buckets && has_buckets);
+        let keywords = std::mem::take(&mut own.keywords);
+        for keyword in keywords {
+            let tokens = corpus.base.text.tokenize_term(&keyword, &mut doc);
+            own.keywords
+                .extend(doc.tokens()[tokens].iter().map(|own| String::from_utf8_lossy(doc.form(own)).into_owned()));
+        }
+        require(own.builtin || own.terms().next().is_some(), || {
+            "one of the recipe's classifiers has only categories or buckets; name a file of them with --categories"
+                .into()
+        })?;
+    }
+    Ok(())
+}
+
+fn suit_targets(dataset: &Dataset, mut recipe: Recipe) -> Result<Recipe, TrainError> {
+    let is_aimed = recipe.classifiers.iter().any(Classifier::needs_target);
+    require(dataset.has_targets() || !is_aimed && !recipe.target, || {
+        "the recipe needs to know each row's target; name that column with --target".into()
+    })?;
+    recipe.target = dataset.has_targets();
+    if recipe.target && !is_aimed {
+        let windows = if recipe.classifiers.len() > 4 { &WINDOWS[2..3] } else { &WINDOWS };
+        let near =
+            |own: Classifier| windows.iter().map(move |&window| Classifier { window: Some(window), ..own.clone() });
+        recipe.classifiers = recipe.classifiers.into_iter().flat_map(near).collect();
+    }
     Ok(recipe)
 }

@@ -99,6 +99,7 @@ fn field(name: String, kind: Kind) -> Field {
 fn data_type(shape: &Shape) -> DataType {
     match shape {
         Shape::Text => DataType::Utf8,
+        Shape::Boolean => DataType::Boolean,
         Shape::Integer => DataType::Int64,
         Shape::Number => DataType::Float64,
         Shape::List(item) => DataType::new_list(data_type(item), true),

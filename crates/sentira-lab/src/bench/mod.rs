@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod behaviour;
+mod facets;
 mod languages;
 mod lexicon_accuracy;
 mod lexicon_speed;
@@ -15,6 +16,7 @@ mod trained_accuracy;
 mod trained_speed;
 
 pub use accuracy::accuracy;
+pub use facets::{aspect_accuracy, by_adjective, emotion_accuracy, facet_speed, target_accuracy};
 pub use lexicon_accuracy::lexicon_accuracy;
 pub use lexicon_speed::lexicon_speed;
 pub use normalize::{normalizer_accuracy, normalizer_speed};

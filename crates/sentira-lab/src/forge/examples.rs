@@ -1,11 +1,14 @@
 //! Turns rows into training examples, through the same tokeniser and vocabulary as scoring.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use sentira_core::{
     features::{Language, Unit, Units, Vocabulary, language_features},
-    learn::{Example, LanguageExample},
+    learn::{Example, Goal, LanguageExample},
     text::{Doc, TextTables},
 };
 use serde::Deserialize;
@@ -49,10 +52,7 @@ impl<'a> Encoder<'a> {
     }
 
     pub fn sentiment_examples(&mut self, build: &Path, words: &Words, weights: &Weights) -> Result<Vec<Example>> {
-        let shards = fs::read_dir(build.join("soft")).context("there are no soft labels; run the label step")?;
-        let mut shards = shards.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-        shards.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-        shards.sort();
+        let shards = shards(build)?;
         let others = [
             ("parallel", weights.parallel),
             ("gold", weights.gold),
@@ -74,13 +74,18 @@ impl<'a> Encoder<'a> {
                 });
                 let target = row.target.with_context(|| format!("{} has a row with no target", path.display()))?;
                 let ids = self.units.iter().map(|unit| unit.id).collect();
-                examples.push(Example { ids, target, strength: row.strength, weight: weight * row.weight });
+                examples.push(Example {
+                    ids,
+                    places: Vec::new(),
+                    goal: Goal::Polarity(target, row.strength),
+                    weight: weight * row.weight,
+                });
             }
         }
         let alone = |((target, strength), id)| Example {
             ids: vec![id],
-            target,
-            strength: Some(strength),
+            places: Vec::new(),
+            goal: Goal::Polarity(target, Some(strength)),
             weight: weights.words,
         };
         examples.extend(words.opinions().zip(Vocabulary::RESERVED as u32..).map(alone));
@@ -88,8 +93,8 @@ impl<'a> Encoder<'a> {
         let unknown = |index: usize| vec![Vocabulary::UNKNOWN; 1 + index % 5];
         examples.extend((0..2000).map(|index| Example {
             ids: unknown(index),
-            target: [0.1, 0.8, 0.1],
-            strength: None,
+            places: Vec::new(),
+            goal: Goal::Polarity([0.1, 0.8, 0.1], None),
             weight: 1.0,
         }));
         Ok(examples)
@@ -126,6 +131,15 @@ impl<'a> Encoder<'a> {
         language_features(self.tables, &self.doc, units, self.vocabulary.id_count(), |row| rows.push(row as u32));
         units.iter().any(|unit| unit.is_word).then_some(LanguageExample { rows, class })
     }
+}
+
+/// The files of the teacher's labels, in order.
+pub fn shards(build: &Path) -> Result<Vec<PathBuf>> {
+    let shards = fs::read_dir(build.join("soft")).context("there are no soft labels; run the label step")?;
+    let mut shards = shards.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    shards.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    shards.sort();
+    Ok(shards)
 }
 
 fn stray_word<'t>(text: &'t str, rng: &mut fastrand::Rng) -> Option<&'t str> {

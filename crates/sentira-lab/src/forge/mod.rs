@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod examples;
+mod facets;
 mod remember;
 mod tables;
 mod words;
@@ -15,12 +16,13 @@ use std::{
 use anyhow::{Context, Result};
 use sentira_core::{
     features::Vocabulary,
-    learn::{train_language_scorer, train_network},
+    learn::{Start, train_language_scorer, train_network},
     model::{Card, Model, NetworkSettings},
 };
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::data::Data;
+pub use facets::Facets;
 pub use remember::remember;
 
 #[derive(clap::Args)]
@@ -73,7 +75,9 @@ pub fn train(folders: &Folders, data: &Data, output: &Path) -> Result<()> {
     let examples = encoder.sentiment_examples(&folders.build, &words, &weights)?;
     eprintln!("{} examples", examples.len());
     let priors = words.into_priors(&read_text(&folders.settings.join("alike.txt"))?);
-    let network = train_network(&examples, &priors, &recipe.network, |loss| eprintln!("loss {loss:.4}"));
+    let (network, _) = train_network(&examples, Start { priors: &priors, tuned: None }, &recipe.network, |loss| {
+        eprintln!("loss {loss:.4}")
+    });
 
     let model = |recipe| {
         Model::new(card.clone(), recipe, tables.clone(), vocabulary.clone(), languages.clone(), network.clone())

@@ -1,8 +1,10 @@
 //! Measures the papers' tables, and writes each between its markers in a page.
 
+mod adjectives;
 mod bias;
 mod dgrams;
 mod elhuyar;
+mod emotions;
 mod lexicons;
 mod romip;
 
@@ -18,11 +20,13 @@ type Tables = Vec<(&'static str, String)>;
 type Published = BTreeMap<String, Vec<Vec<f64>>>;
 
 type Chapter = (&'static str, fn(&Data, &Published) -> Result<Tables>);
-const CHAPTERS: [Chapter; 5] = [
+const CHAPTERS: [Chapter; 7] = [
     ("6", lexicons::tables),
     ("7", dgrams::tables),
     ("8", bias::tables),
+    ("9", adjectives::tables),
     ("10", romip::tables),
+    ("11", emotions::tables),
     ("elhuyar", elhuyar::tables),
 ];
 

@@ -1,6 +1,8 @@
 //! Lays out the trend. Every place is a percentage of the plot, so it stretches to any screen while
 //! its labels, which are HTML, keep their size.
 
+use std::borrow::Borrow;
+
 use super::words::points;
 use crate::{Estimate, Trend};
 
@@ -24,6 +26,17 @@ pub(super) struct Chart {
 
 fn tenths(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
+}
+
+/// The SVG path of a small line, 50 by 16, whose axis reaches at least from `low` to `high`.
+pub(super) fn spark(values: &[Option<f64>], low: impl Borrow<f64>, high: impl Borrow<f64>) -> String {
+    let (low, high) = (*low.borrow(), values.iter().flatten().fold(*high.borrow(), |most, own| own.max(most)));
+    let point = |(at, value): (usize, &Option<f64>)| {
+        let (x, y) = (50.0 * at as f64 / (values.len() - 1).max(1) as f64, 16.0 * (high - (*value)?) / (high - low));
+        Some(format!(" {} {}", tenths(x), tenths(y)))
+    };
+    let points: String = values.iter().enumerate().filter_map(point).collect();
+    if points.is_empty() { points } else { format!("M{points}h0") }
 }
 
 impl Chart {

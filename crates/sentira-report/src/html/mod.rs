@@ -10,7 +10,7 @@ pub use document::{Block, Document, Scatter};
 pub use words::counted;
 
 use self::{
-    chart::Chart,
+    chart::{Chart, spark},
     words::{count, language, percent, points, quoted, ratio, whole_percent},
 };
 use crate::{DateOrder, Report, Side, Split};
@@ -44,6 +44,10 @@ impl Report {
 impl Page<'_> {
     fn has_sides(&self) -> bool {
         self.report.overall.net.is_some()
+    }
+
+    fn shows_emotions(&self) -> bool {
+        self.report.emotions.iter().any(|own| own.rows > 0)
     }
 
     /// Each side that has rows, with its share.

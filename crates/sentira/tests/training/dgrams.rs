@@ -115,6 +115,6 @@ fn another_language_needs_its_parses_or_a_parser() {
     let rows = rows.with_parses(&Vec::from_iter((0..12).map(parse)));
     let model = fit(&rows, &recipe);
     let (mut analyzer, texts) = (Analyzer::new(&model), rows.texts(1));
-    assert_eq!(analyzer.read_parsed(&texts, &parse(1)).prediction().label(), Some("news"));
+    assert_eq!(analyzer.read_parsed(&texts, &parse(1), &Default::default()).prediction().label(), Some("news"));
     assert_eq!(analyzer.read_fields(&texts).prediction().status, Status::BadRow);
 }

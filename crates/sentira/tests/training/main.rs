@@ -1,5 +1,6 @@
 //! Training, on made-up reviews whose right answers are known.
 
+mod contexts;
 mod dgrams;
 mod features;
 mod honesty;

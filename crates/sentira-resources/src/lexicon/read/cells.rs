@@ -9,7 +9,7 @@ pub(in crate::lexicon) fn name_of(cell: &str) -> String {
     cell.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-pub(super) fn number(cell: &str) -> Option<f64> {
+pub(in crate::lexicon) fn number(cell: &str) -> Option<f64> {
     let parsed = cell.parse().or_else(|_| {
         // Accountants write a negative number in brackets, or with its sign last.
         let size = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or(cell.strip_suffix('-'));

@@ -15,8 +15,8 @@ use sentira_core::{
 
 pub use self::rows::Malformed;
 pub(super) use self::{
-    cells::{name_of, tag},
-    rows::Rows,
+    cells::{name_of, number, tag},
+    rows::{Row, Rows},
 };
 use self::{
     columns::{Columns, Scores},
