@@ -56,6 +56,12 @@ fn column(name: &str) -> OtherColumn {
 }
 
 impl Contexts {
+    /// Those of rows that have nothing beside their texts, or only a target.
+    pub fn plain(has_target: bool) -> Self {
+        let columns = Vec::from_iter(has_target.then(|| column("target")));
+        Self { named: columns.len(), columns, has_start: false, has_position: false }
+    }
+
     /// From a row's cells in the columns, and its first text.
     #[inline]
     pub fn of<'a>(&self, cells: &[&'a str], text: &str) -> Context<'a> {

@@ -12,32 +12,28 @@ use crate::{
 };
 
 /// The optional fields.
-#[derive(clap::Args)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, clap::Args)]
 pub struct Lists {
+    /// Add the probability of each label
+    #[arg(long)]
+    pub probabilities: bool,
     /// Add the words behind each score, with contributions that add up to it
     #[arg(long)]
-    explain: bool,
+    pub explain: bool,
     /// Add each sentence, with its own score
     #[arg(long)]
-    sentences: bool,
+    pub sentences: bool,
     /// Add which of anger, disgust, fear, joy, sadness and surprise each text shows
     #[arg(long)]
-    emotions: bool,
+    pub emotions: bool,
     /// Add each clause's opinion: of what, in which words, how strong, and whose
     #[arg(long)]
-    aspects: bool,
-    /// The same, but only on these topics: a list such as price,staff, or a file with `topic: word, word` on each line
-    #[arg(long, value_name = "LIST|FILE")]
-    pub topics: Option<String>,
+    pub aspects: bool,
 }
 
 impl Lists {
-    fn has_aspects(&self) -> bool {
-        self.aspects || self.topics.is_some()
-    }
-
     pub fn added(&self, prefix: &str, model: &Model, spans: Spans) -> Vec<Added> {
-        use Shape::{Integer, List, Number, Object, Text};
+        use Shape::{Integer, List, Number, Text};
         let label = if model.labels().task() == Task::MultiLabel { List(Text.into()) } else { Text };
         let results = [("score", Number), ("confidence", Number), ("language", Text), ("status", Text)];
         let emotions = self.emotions.then(|| ("emotions", List(Text.into())));
@@ -45,16 +41,16 @@ impl Lists {
         let evidence = Vec::from_iter([("contribution", Number)].into_iter().chain(sources.into_iter().flatten()));
         let sentence =
             Vec::from_iter([("sentiment", label.clone())].into_iter().chain(results.clone()).chain(emotions.clone()));
-        let scores =
-            || Object(sentira::emotions().labels().names().iter().map(|name| (name.as_str(), Number)).collect());
+        let scores = |model: &Model| Shape::object(model.labels().names().iter().map(|name| (name.as_str(), Number)));
         let lists = [
+            self.probabilities.then(|| ("probabilities", scores(model))),
             emotions,
-            self.emotions.then(|| ("emotion_scores", scores())),
+            self.emotions.then(|| ("emotion_scores", scores(sentira::emotions()))),
             model.rules().map(|_| ("rules", spans.shape(&[("label", Text), ("line", Integer)]))),
             self.explain.then(|| ("evidence", spans.shape(&evidence))),
             self.sentences.then(|| ("sentences", spans.shape(&sentence))),
         ];
-        let opinions = opinions::shapes(spans).into_iter().filter(|_| self.has_aspects());
+        let opinions = opinions::shapes(spans).into_iter().filter(|_| self.aspects);
         let ended = |(ending, shape)| Added { name: format!("{prefix}_{ending}"), shape };
         let others = results.into_iter().chain(lists.into_iter().flatten()).chain(opinions).map(ended);
         [Added { name: prefix.to_owned(), shape: label }].into_iter().chain(others).collect()
@@ -75,7 +71,7 @@ impl<'a> Writer<'a> {
     pub fn new(lists: &'a Lists, analyzer: Analyzer<'a>, spans: Spans<'a>, topics: Option<&'a Topics>) -> Self {
         let (model, emotions) =
             (analyzer.model(), lists.emotions.then(|| Analyzer::new(sentira::emotions()).told_as(&analyzer)));
-        let opinions = lists.has_aspects().then(|| OpinionReader::new(sentira::builtin(), topics)).flatten();
+        let opinions = lists.aspects.then(|| OpinionReader::new(sentira::builtin(), topics)).flatten();
         Self { lists, model, spans, emotions, opinions: opinions.map(|own| own.following(analyzer)) }
     }
 
@@ -90,13 +86,13 @@ impl<'a> Writer<'a> {
         fields.number(prediction.confidence());
         fields.name(prediction.language.as_ref().map(Language::as_str));
         fields.name(Some(prediction.status.as_str()));
+        if lists.probabilities {
+            write_probabilities(fields, model, reading.probabilities().filter(|_| prediction.sentiment.is_some()));
+        }
         if let Some(analyzer) = emotions {
             let felt = prediction.sentiment.and_then(|_| analyzer.analyze_after(reading).sentiment);
             fields.list(|out| write_emotions(out, felt));
-            match felt {
-                Some(_) => fields.list(|out| write_probabilities(out, analyzer)),
-                None => fields.empty(),
-            }
+            write_probabilities(fields, analyzer.model(), analyzer.probabilities().filter(|_| felt.is_some()));
         }
         if model.rules().is_some() {
             fields.list(|out| {
@@ -171,11 +167,18 @@ fn write_emotions(out: &mut Vec<u8>, felt: Option<Sentiment>) {
     write_list(out, felt.into_iter().flat_map(Sentiment::labels), write_json_string);
 }
 
-fn write_probabilities(out: &mut Vec<u8>, analyzer: &Analyzer) {
-    let start = out.len();
-    for (name, probability) in analyzer.model().labels().names().iter().zip(analyzer.probabilities()) {
-        write_member(out, name, Some(probability), write_number);
+fn write_probabilities(fields: &mut Fields, model: &Model, probabilities: impl Iterator<Item = f64>) {
+    let mut named = model.labels().names().iter().zip(probabilities).peekable();
+    if named.peek().is_none() {
+        return fields.empty();
     }
-    out[start] = b'{';
-    out.push(b'}');
+    fields.list(|out| {
+        for (index, (name, probability)) in named.enumerate() {
+            out.push(if index == 0 { b'{' } else { b',' });
+            write_json_string(out, name);
+            out.push(b':');
+            write_number(out, probability);
+        }
+        out.push(b'}');
+    });
 }

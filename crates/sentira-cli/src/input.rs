@@ -8,9 +8,12 @@ use std::{
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use sentira_io::{Format, OtherColumn, ReadOptions, Scanned, Table};
+use sentira_io::{Format, Frame, OtherColumn, ReadOptions, Scanned, Table};
 
-use crate::print::{counted, note};
+use crate::{
+    console::{Console, pool},
+    print::{counted, note},
+};
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -42,11 +45,25 @@ pub struct Input {
     /// The first row of the CSV, TSV or sheet is data
     #[arg(long, help_heading = "Formats")]
     no_header: bool,
+    #[arg(skip)]
+    pub upload: Option<Upload>,
+}
+
+/// What is known of a file that was sent to the server.
+#[derive(Clone)]
+pub struct Upload {
+    /// What its sender called it.
+    pub name: String,
+    pub most_bytes: usize,
 }
 
 /// `None` for standard input or output.
 pub fn real_path(path: Option<&Path>) -> Option<&Path> {
     path.filter(|&path| path != Path::new("-"))
+}
+
+fn unnamed() -> String {
+    Console::current().map_or("standard input", |_| Frame::NAME).to_owned()
 }
 
 impl Input {
@@ -69,8 +86,12 @@ impl Input {
             sheet: self.sheet.clone(),
             encoding: self.encoding.clone(),
             no_header: self.no_header,
+            most_bytes: self.upload.as_ref().map(|own| own.most_bytes),
         };
-        let mut table = Table::open(self.first(), &options)?;
+        let mut table = match Console::current().as_ref().and_then(|own| own.frame.as_ref()) {
+            Some(frame) => Table::of_frame(frame, &options)?,
+            None => Table::open(self.first(), &options)?,
+        };
         self.files.iter().skip(1).try_for_each(|path| table.append(path))?;
         let named = table.text_columns().len();
         anyhow::ensure!(
@@ -84,7 +105,7 @@ impl Input {
     }
 
     pub fn name(&self) -> String {
-        let first = self.first().map_or("standard input".to_owned(), |path| path.display().to_string());
+        let first = self.first().map_or_else(unnamed, |path| path.display().to_string());
         if self.files.len() > 1 { format!("{first} and the files after it") } else { first }
     }
 
@@ -92,7 +113,8 @@ impl Input {
     pub fn title(&self) -> String {
         let first = self.first().map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
         let others = (self.files.len() > 1).then(|| format!(" and {}", counted(self.files.len() - 1, "more file")));
-        first.map_or("standard input".to_owned(), Into::into) + &others.unwrap_or_default()
+        let sent = self.upload.as_ref().map(|own| own.name.clone());
+        sent.or(first.map(Into::into)).unwrap_or_else(unnamed) + &others.unwrap_or_default()
     }
 
     /// Does the work on `--threads` threads, and meanwhile shows a terminal that it is going on,
@@ -106,15 +128,21 @@ impl Input {
 
     /// The same for work whose errors say where they are.
     pub fn run<T: Send>(&self, doing: &'static str, work: impl FnOnce() -> T + Send) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads().get()).build();
-        let pool = pool.context("cannot start the threads; ask for fewer with --threads")?;
-        let bar = if self.quiet || doing.is_empty() { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        let pool = pool(Console::current(), self.threads().get())?;
+        if !self.shows_progress() || doing.is_empty() {
+            return Ok(pool.install(work));
+        }
+        let bar = ProgressBar::new_spinner();
         bar.set_style(ProgressStyle::with_template("{msg} ({elapsed})")?);
         bar.set_message(doing);
         bar.enable_steady_tick(Duration::from_millis(250));
         let done = pool.install(work);
         bar.finish_and_clear();
         Ok(done)
+    }
+
+    pub fn shows_progress(&self) -> bool {
+        !self.quiet && Console::current().is_none()
     }
 
     /// Says how many rows could not be read, if any could not.

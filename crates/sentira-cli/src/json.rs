@@ -10,9 +10,9 @@ pub struct Spans<'a>(pub &'a [String]);
 impl Spans<'_> {
     /// That of a list of spans with more members.
     pub fn shape(self, more: &[(&'static str, Shape)]) -> Shape {
-        use Shape::{Integer, List, Object, Text};
+        use Shape::{Integer, List, Text};
         let column = &[("column", Text)][..usize::from(self.0.len() > 1)];
-        List(Object([&[("text", Text)], column, &[("start", Integer), ("end", Integer)], more].concat()).into())
+        List(Shape::object([&[("text", Text)], column, &[("start", Integer), ("end", Integer)], more].concat()).into())
     }
 
     /// Opens an object with a span's members.

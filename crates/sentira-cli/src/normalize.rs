@@ -92,11 +92,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// With several text columns, each has its own.
 fn added(prefix: &str, columns: &[String], explains: bool) -> Vec<Added> {
-    use Shape::{Integer, List, Object, Text};
+    use Shape::{Integer, List, Text};
     let change = vec![("text", Text), ("start", Integer), ("end", Integer), ("replacement", Text), ("reason", Text)];
     let of_column = |column: &String| {
         let name = if columns.len() > 1 { format!("{prefix}_{column}") } else { prefix.to_owned() };
-        let changes = Added { name: format!("{name}_changes"), shape: List(Object(change.clone()).into()) };
+        let changes = Added { name: format!("{name}_changes"), shape: List(Shape::object(change.clone()).into()) };
         [Added { name, shape: Text }].into_iter().chain(explains.then_some(changes))
     };
     columns.iter().flat_map(of_column).collect()

@@ -12,7 +12,7 @@ use sentira::report::{Block, Document};
 use sentira_io::{Output, Table};
 use serde::Serialize;
 
-use crate::{input::real_path, print};
+use crate::{console::Console, input::real_path, print};
 
 /// The options of a command whose result is figures.
 #[derive(clap::Args)]
@@ -98,6 +98,10 @@ pub fn check_differs(output: Option<&Path>, other: Option<&Path>, what: &str) ->
 /// Creates an output whose unfinished file is removed if the program is interrupted.
 pub fn guarded(create: impl FnOnce() -> Result<Output, sentira_io::Error>) -> Result<Output> {
     static PARTIALS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    // The signals are then another program's to handle.
+    if Console::current().is_some() {
+        return Ok(create()?);
+    }
     // This fails, rightly, if it is set already, or where signals are ignored, as under nohup.
     let _ = ctrlc::try_set_handler(|| {
         // A file that is being created is waited for, but not a named pipe that nobody opens.

@@ -11,9 +11,15 @@ use sentira_io::printable;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use crate::console::Console;
+
 /// Writes a result to standard output.
 pub fn result(text: &str) -> io::Result<()> {
-    io::stdout().write_all(printable(text).as_bytes())
+    match Console::current() {
+        Some(console) => console.print(false, text),
+        None => io::stdout().write_all(printable(text).as_bytes())?,
+    }
+    Ok(())
 }
 
 /// The members of two JSON objects, as one.
@@ -53,7 +59,10 @@ pub fn document(blocks: &[Block]) -> String {
 
 /// Writes a line to standard error. If that has been closed, the work is still worth finishing.
 pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+    match Console::current() {
+        Some(console) => console.print(true, &format!("{line}\n")),
+        None => _ = writeln!(io::stderr(), "{}", printable(&line.to_string())),
+    }
 }
 
 pub fn counted(count: impl TryInto<usize>, noun: &str) -> String {

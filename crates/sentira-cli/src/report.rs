@@ -24,7 +24,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
     /// Show the trend over this column of dates
     #[arg(long, value_name = "COL")]
     date: Option<String>,
@@ -58,7 +58,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 200, requires = "uncertain")]
     uncertain_rows: usize,
     #[command(flatten)]
-    scoring: Scoring,
+    pub scoring: Scoring,
     /// How to read a date such as 03/04/2024, where the column does not show it: dmy, mdy or ymd
     #[arg(long, value_name = "ORDER", requires = "date", help_heading = "Formats")]
     date_order: Option<DateOrder>,

@@ -14,7 +14,7 @@ use sentira_io::read_text;
 
 use crate::output::check_differs;
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Ruled {
     /// Run these rules beside the model; docs/rules.md has their language
     #[arg(long, value_name = "FILE")]

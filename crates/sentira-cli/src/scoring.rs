@@ -14,7 +14,7 @@ use crate::{
     rules::{self, Ruled},
 };
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Scoring {
     /// Take every text to be in this language (built in: en, es, fr, ru or zh), and refuse none
     #[arg(long, value_name = "ISO")]
@@ -34,7 +34,7 @@ pub struct Scoring {
 pub struct Window {
     /// With --target, score just this many tokens to each side of it, with a model of whole texts [default: 8, for such a model]
     #[arg(long, value_name = "N", requires = "target")]
-    window: Option<usize>,
+    pub window: Option<usize>,
 }
 
 /// A file, or what is built in under that name. `categories` are for rules.
@@ -69,6 +69,14 @@ pub fn check_can_parse(model: &Model, has_parses: bool) -> Result<()> {
     Ok(())
 }
 
+pub fn check_has_target(model: &Model, has_target: bool) -> Result<()> {
+    anyhow::ensure!(
+        has_target || !model.needs_target(),
+        "the model scores the sentiment towards a target; name that with --target, in `analyze`, `explain` or `evaluate`"
+    );
+    Ok(())
+}
+
 impl Scoring {
     /// The model, with any lexicons laid over it and any rules beside it. `target` is given if the texts have targets.
     pub fn open(&self, target: Option<Window>) -> Result<Cow<'static, Model>> {
@@ -77,10 +85,7 @@ impl Scoring {
             Some(Window { window: None }) if self.model.is_none() => Cow::Borrowed(sentira::targets()),
             _ => open_model(self.model.as_deref(), &categories)?,
         };
-        anyhow::ensure!(
-            target.is_some() || !model.needs_target(),
-            "the model scores the sentiment towards a target; name that with --target, in `analyze`, `explain` or `evaluate`"
-        );
+        check_has_target(&model, target.is_some())?;
         if let Some(lexicon) = lexicons::open_all(&self.lexicon)? {
             let advice = "leave out --model, or give the lexicon to `sentira train` or `sentira lexicon merge`";
             model = Cow::Owned(model.with_overlay(lexicon).map_err(|error| anyhow!("{error}; {advice}"))?);
@@ -104,15 +109,19 @@ impl Scoring {
     }
 
     pub fn analyzer<'m>(&self, model: &'m Model, target: Option<Window>) -> Result<Analyzer<'m>> {
-        let analyzer = match target.and_then(|own| own.window) {
-            Some(window) => Analyzer::new(model).with_window(window),
-            None => Analyzer::new(model),
-        };
-        match self.lang {
-            Some(language) => analyzer
-                .with_language(language)
-                .map_err(|error| anyhow!("{error}; give --lang one of those, or leave it out")),
-            None => Ok(analyzer),
-        }
+        analyzer(model, self.lang, target)
+    }
+}
+
+pub fn analyzer(model: &Model, lang: Option<Language>, target: Option<Window>) -> Result<Analyzer<'_>> {
+    let analyzer = match target.and_then(|own| own.window) {
+        Some(window) => Analyzer::new(model).with_window(window),
+        None => Analyzer::new(model),
+    };
+    match lang {
+        Some(language) => analyzer
+            .with_language(language)
+            .map_err(|error| anyhow!("{error}; give --lang one of those, or leave it out")),
+        None => Ok(analyzer),
     }
 }

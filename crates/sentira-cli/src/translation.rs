@@ -12,7 +12,7 @@ use sentira::{Context, Dataset, Focus};
 /// Output that is this many times the input, and a little more, is no translation.
 const MOST_GROWTH: u64 = 20;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Translation {
     /// First pipe the texts through this shell command, which must write a line for each that it reads
     #[arg(long, value_name = "CMD")]

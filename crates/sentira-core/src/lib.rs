@@ -1,7 +1,7 @@
 //! Sentira's engine: text analysis, the model and its trainer.
 //!
 //! This crate holds no resources; the `sentira` crate adds the built-in model, and is the one
-//! that most programs want. Each module imports only those before it in this order: [`storage`],
+//! that most programs want. Each module imports only those before it in this order: [`stop`], [`storage`],
 //! [`text`], [`normalize`], [`syntax`], [`lexicon`], [`rules`], [`features`], [`network`], [`learn`], [`labels`], [`recipe`], `linear`, [`model`],
 //! [`opinions`], [`dataset`], [`evaluate`], [`train`], [`experiment`].
 
@@ -22,6 +22,7 @@ pub mod normalize;
 pub mod opinions;
 pub mod recipe;
 pub mod rules;
+pub mod stop;
 pub mod storage;
 pub mod syntax;
 pub mod text;

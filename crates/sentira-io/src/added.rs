@@ -23,5 +23,12 @@ pub enum Shape {
     /// A list of these.
     List(Box<Shape>),
     /// An object with these members.
-    Object(Vec<(&'static str, Shape)>),
+    Object(Vec<(String, Shape)>),
+}
+
+impl Shape {
+    /// An object with these members.
+    pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        Self::Object(members.into_iter().map(|(name, shape)| (name.to_owned(), shape)).collect())
+    }
 }

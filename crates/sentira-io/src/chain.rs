@@ -17,12 +17,13 @@ pub(crate) struct Chain {
     pub options: ReadOptions,
     pub rows: u64,
     pub blank_rows: u64,
+    bytes: usize,
 }
 
 impl Chain {
     pub fn new(name: &str, current: Box<dyn Reader>, options: &ReadOptions) -> Self {
         let (name, options) = (name.to_owned(), options.clone());
-        Self { name, current, later: VecDeque::new(), options, rows: 0, blank_rows: 0 }
+        Self { name, current, later: VecDeque::new(), options, rows: 0, blank_rows: 0, bytes: 0 }
     }
 
     /// Fills `batch` with at least one record, or with none at the end of the last file.
@@ -30,6 +31,8 @@ impl Chain {
         loop {
             batch.clear();
             self.current.next_batch(batch)?;
+            self.bytes = self.bytes.saturating_add(batch.bytes.len() + batch.cells.len());
+            self.options.check_size(self.bytes).map_err(|problem| Error::file(&self.name, problem))?;
             batch.file.clone_from(&self.name);
             batch.rows_before = self.rows;
             self.rows += batch.records.len() as u64;

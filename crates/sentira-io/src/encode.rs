@@ -16,7 +16,7 @@ const CELL_MARK: u8 = 0xff;
 
 /// How values are written.
 #[derive(Clone, Copy, PartialEq)]
-enum Style {
+pub(crate) enum Style {
     Json,
     Delimited {
         separator: u8,
@@ -29,6 +29,21 @@ enum Style {
 }
 
 impl Style {
+    /// What comes before the value of a column.
+    pub fn lead(self, index: usize, name: &str) -> Vec<u8> {
+        match self {
+            Self::Delimited { separator, .. } => vec![separator; index.min(1)],
+            Self::Tagged => vec![CELL_MARK],
+            Self::Lines => Vec::new(),
+            Self::Json => {
+                let mut lead = vec![if index == 0 { b'{' } else { b',' }];
+                write_json_string(&mut lead, name);
+                lead.push(b':');
+                lead
+            }
+        }
+    }
+
     /// Says whether the cell had to be guarded.
     #[inline]
     fn write(self, out: &mut Vec<u8>, kind: Kind, text: &str) -> bool {
@@ -83,17 +98,7 @@ impl<'a> Encoder<'a> {
             Format::Xlsx | Format::Parquet => Style::Tagged,
             Format::Conllu => Style::Lines,
         };
-        let lead = |(index, name): (usize, &String)| match style {
-            Style::Delimited { separator, .. } => vec![separator; index.min(1)],
-            Style::Tagged => vec![CELL_MARK],
-            Style::Lines => Vec::new(),
-            Style::Json => {
-                let mut lead = vec![if index == 0 { b'{' } else { b',' }];
-                write_json_string(&mut lead, name);
-                lead.push(b':');
-                lead
-            }
-        };
+        let lead = |(index, name): (usize, &String)| style.lead(index, name);
         let mut encoder = Self { layout, added, style, leads: Vec::new(), added_leads: Vec::new() };
         encoder.leads = distinct(encoder.names()).iter().enumerate().map(lead).collect();
         encoder.added_leads = encoder.leads.split_off(layout.written().len());
@@ -177,15 +182,8 @@ impl<'a> Encoder<'a> {
                 }
             }
         }
-        add(&mut Fields {
-            out,
-            leads: self.added_leads.iter(),
-            style: self.style,
-            after_brace,
-            guarded: &mut guarded,
-            number,
-        })
-        .inspect_err(|_| out.truncate(start))?;
+        add(&mut Fields { after_brace, number, ..Fields::new(out, &self.added_leads, self.style, &mut guarded) })
+            .inspect_err(|_| out.truncate(start))?;
         out.extend_from_slice(match self.style {
             Style::Json => b"}\n",
             Style::Delimited { .. } => b"\n",
@@ -216,7 +214,12 @@ pub struct Fields<'a> {
     number: u64,
 }
 
-impl Fields<'_> {
+impl<'a> Fields<'a> {
+    #[inline]
+    pub(crate) fn new(out: &'a mut Vec<u8>, leads: &'a [Vec<u8>], style: Style, guarded: &'a mut u64) -> Self {
+        Self { out, leads: leads.iter(), style, after_brace: false, guarded, number: 0 }
+    }
+
     #[inline]
     fn lead(&mut self) {
         let lead = self.leads.next().expect("a value for a field that was not named");

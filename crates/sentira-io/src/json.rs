@@ -56,7 +56,7 @@ pub(crate) fn at_path<'a>(own: &[Member<'a>], path: &str) -> Option<&'a str> {
 }
 
 /// A valid JSON value as text: a string decoded, null empty, and anything else as it is written.
-pub(crate) fn text_of(value: &str) -> Cow<'_, str> {
+pub fn text_of(value: &str) -> Cow<'_, str> {
     /// Read as bytes, half of an emoji that was cut off is no error.
     struct Lossy;
     impl Visitor<'_> for Lossy {

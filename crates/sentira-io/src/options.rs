@@ -17,6 +17,8 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     /// The first row is data; columns are named `column1` and so on.
     pub no_header: bool,
+    /// The most bytes that it may unpack to, counting a byte for each cell.
+    pub most_bytes: Option<usize>,
 }
 
 /// A column that is wanted beside the text.
@@ -29,6 +31,11 @@ pub struct OtherColumn {
 }
 
 impl ReadOptions {
+    pub(crate) fn check_size(&self, bytes: usize) -> Result<(), String> {
+        let passed = self.most_bytes.filter(|&most| bytes > most);
+        passed.map_or(Ok(()), |most| Err(format!("it unpacks to over the limit of {} MiB; split it", most >> 20)))
+    }
+
     /// The text columns that a table must have.
     pub(crate) fn required_text(&self) -> &[String] {
         if self.text.is_empty() && self.usual_text.len() > 1 { &self.usual_text } else { &self.text }

@@ -5,15 +5,20 @@ use std::path::{Path, PathBuf};
 use crate::{
     batch::Batch,
     chain::Chain,
+    columnar,
     columns::named_column,
     error::Error,
     format::Format,
+    frame::Frame,
+    head::Head,
     kind::Kind,
     layout::Layout,
     opening::Opened,
     options::{OtherColumn, ReadOptions},
     row::Row,
 };
+
+const FRAME_ROWS: usize = 1024;
 
 /// An open table, positioned at its first row.
 pub struct Table {
@@ -30,16 +35,30 @@ pub struct Table {
 impl Table {
     /// Opens a file or a folder, or with `None` standard input.
     pub fn open(path: Option<&Path>, options: &ReadOptions) -> Result<Self, Error> {
-        let Opened { layout, reader, usual_output, title_rows, note } = Opened::new(path, options)?;
-        let records = Chain::new(&layout.name, reader, options);
-        Ok(Self {
-            layout,
-            records,
-            usual_output,
-            path: path.map(Path::to_owned),
-            title_rows,
-            notes: Vec::from_iter(note),
-        })
+        Ok(Self::of_opened(Opened::new(path, options)?, path, options))
+    }
+
+    /// Reads columns in memory, as it would a Parquet file.
+    pub fn of_frame(frame: &Frame, options: &ReadOptions) -> Result<Self, Error> {
+        let batches = Box::new(frame.batches(FRAME_ROWS).into_iter().map(Ok));
+        let opened = columnar::of_arrays(Frame::NAME, batches, frame.schema(), frame.rows().max(1) as f64, options);
+        let (Head { layout, .. }, reader) = opened.map_err(|problem| Error::file(Frame::NAME, problem))?;
+        Ok(Self::of_opened(
+            Opened { layout, reader, usual_output: Format::JsonLines, title_rows: 0, note: None },
+            None,
+            options,
+        ))
+    }
+
+    fn of_opened(opened: Opened, path: Option<&Path>, options: &ReadOptions) -> Self {
+        let Opened { layout, reader, usual_output, title_rows, note } = opened;
+        let (records, path) = (Chain::new(&layout.name, reader, options), path.map(Path::to_owned));
+        Self { layout, records, usual_output, path, title_rows, notes: Vec::from_iter(note) }
+    }
+
+    /// The names of its columns.
+    pub fn columns(&self) -> &[String] {
+        &self.layout.columns
     }
 
     /// Adds a file's rows after these. It is checked now, so that a wrong one stops a run before it starts.

@@ -165,10 +165,11 @@ pub use sentira_core::{
     opinions,
     recipe::{Balance, Classifier, FromLexicon, Learner, NamedLexicon, Negation, Recipe, RecipeError, Weight, nearest},
     rules::{RuleError, Rules},
+    stop::Stop,
     storage::{FormatError, MAX_FILE_BYTES, OpenError},
     syntax,
     text::{Context, Focus, Kind, MAX_TEXT_BYTES},
-    train::{EntityTerm, Split, TermStatistics, TrainError, Trainer},
+    train::{EntityTerm, Split, TermStatistics, TrainError, Trainer, Vectorizer},
 };
 pub use sentira_report as report;
 pub use sentira_resources::{ResourceError, corpus, counts};

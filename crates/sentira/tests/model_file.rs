@@ -139,7 +139,7 @@ fn a_tampered_file_is_refused_or_scores_without_a_panic() {
         };
         opened += 1;
         let mut analyzer = Analyzer::new(&model);
-        let target = model.needs_target().then(|| Focus::Chars(40..50));
+        let target = model.needs_target().then_some(Focus::Chars(40..50));
         let mut reading =
             analyzer.read_in(&[include_str!("fixtures/network-v1.tsv")], &sentira::Context { target, position: None });
         drop((reading.evidence(), reading.sentences()));

@@ -32,3 +32,19 @@ fn info_credits_every_source_under_its_terms() {
     let json: serde_json::Value = serde_json::from_str(folder.run("info --json").text()).unwrap();
     assert_eq!(json["recipe"]["languages"][4], "zh");
 }
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(Folder::with("none", "").run(&format!("completions {shell}")).text().contains("translate-with"));
+    }
+}
+
+#[test]
+fn probabilities_hold_the_confidence_and_add_up() {
+    let rows = crate::analyze("a.txt", "What a lovely day\nN/A\n", "--probabilities").rows();
+    let shares = rows[0]["sentiment_probabilities"].as_object().unwrap();
+    assert_eq!(shares["positive"], rows[0]["sentiment_confidence"]);
+    assert!((shares.values().map(|own| own.as_f64().unwrap()).sum::<f64>() - 1.0).abs() < 0.001);
+    assert!(rows[1]["sentiment_probabilities"].is_null());
+}

@@ -12,6 +12,7 @@ mod opinions;
 mod parsing;
 mod report;
 mod saved_files;
+mod serve;
 mod streams;
 mod training;
 mod typed_files;

@@ -119,6 +119,18 @@ impl Linear {
         dispatch!(Level::new(), _ => self.read(doc, fields, scratch, outputs, |_, _, _| {}));
     }
 
+    /// Calls `each` with the number of each term of the text, and what it adds to the only output.
+    pub fn values(&self, doc: &Doc, fields: &[Range<usize>], scratch: &mut Scratch, mut each: impl FnMut(usize, f32)) {
+        let mut first = 0;
+        self.read(doc, fields, scratch, &mut [0.0], |block, rows, Scratch { bag, sums, .. }| {
+            let (factors, shrinkage) = (block.views[0].counting.factors(), block.views[0].shrinkage(sums[0]));
+            for (id, count) in bag.iter().map(|(id, count)| (id as usize, usize::from(count))) {
+                each(first + id, shrinkage * factors[count] * rows[2 * id + 1]);
+            }
+            first += block.len;
+        });
+    }
+
     /// Adds a field's summary, or one word's share of it, to `outputs`.
     #[inline]
     pub fn add_summary(&self, field: usize, summary: &[f32; SUMMARY], outputs: &mut [f32]) {

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     features::{Language, REACH, TreeReader, Units, fingerprint},
+    labels::Task,
     lexicon::Hit,
     network::sigmoid,
     normalize::{Stage, revise},
@@ -77,9 +78,22 @@ impl<'m> Analyzer<'m> {
         Self { window, ..self }
     }
 
-    /// For a model of several labels, the probability of each in what it last scored.
+    /// The calibrated probability of each label in what it last scored, whatever any rules made of that. A regression,
+    /// a lexicon and rules alone have none.
     pub fn probabilities(&self) -> impl Iterator<Item = f64> {
-        self.scorer.outputs.iter().map(|&logit| in_steps(sigmoid(logit.into())) / STEPS)
+        let Scorer { model, outputs, probabilities, .. } = &self.scorer;
+        let apart = outputs.iter().filter(|_| model.labels.task() == Task::MultiLabel);
+        apart.map(|&logit| sigmoid(logit.into())).chain(probabilities.iter().copied()).map(|own| in_steps(own) / STEPS)
+    }
+
+    /// Calls `each` with the column and the value of each term of a text, if its model is a
+    /// [`Vectorizer`](crate::train::Vectorizer)'s.
+    pub fn vectorize(&mut self, fields: &[&str], each: impl FnMut(usize, f32)) {
+        if let Some(trained) = &self.scorer.model.trained
+            && !matches!(self.read_fields(fields).prediction().status, Status::Empty | Status::BadRow)
+        {
+            trained.linear.values(self.fields.doc(), self.fields.tokens(), &mut self.scorer.scratch, each);
+        }
     }
 
     /// Scores the text that another analyser has read, with the same tokens where its model cuts texts alike.

@@ -50,6 +50,12 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
         self.prediction
     }
 
+    /// The same as [`Analyzer::probabilities`], for the whole text; none if it was not scored.
+    pub fn probabilities(&mut self) -> impl Iterator<Item = f64> {
+        self.come_back();
+        self.analyzer.probabilities().filter(|_| self.prediction.sentiment.is_some())
+    }
+
     /// The words behind the score, in the text's order. Their contributions add up to it exactly;
     /// words that add nothing at four decimals are left out, unless a lexicon lists them. Where labels have no order they add up
     /// to the confidence instead, or with several labels to the probability of the likeliest.

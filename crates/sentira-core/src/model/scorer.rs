@@ -26,13 +26,13 @@ pub(crate) struct Scorer<'m> {
     workspace: Workspace,
     votes: Vec<Vote>,
     states: Vec<State>,
-    scratch: Scratch,
+    pub scratch: Scratch,
     places: Vec<u8>,
     pub outputs: Vec<f32>,
     /// Those of each node of a hierarchy, and the labels whose outputs that gave.
     nodes: Vec<Vec<f32>>,
     from_tree: LabelSet,
-    probabilities: Vec<f64>,
+    pub probabilities: Vec<f64>,
     /// What the model's lexicon or overlay last found.
     pub matches: Matches,
     /// What its rules did, and the score that they had before them.
@@ -170,6 +170,8 @@ impl<'m> Scorer<'m> {
         let score = (positive - negative) * (1.0 + sigmoid(pooled.strength)) / 2.0;
         let language = settings.languages.iter().position(|&own| Some(own) == language).unwrap_or(0);
         let calibrated = pooled.probabilities(settings.scoring.neutral_bias, settings.temperatures[language]);
+        self.probabilities.clear();
+        self.probabilities.extend(calibrated);
         Decision { labels: LabelSet::of(label), score: Some(score), confidence: calibrated[label] }
     }
 

@@ -64,6 +64,7 @@ impl<'p> Parsing<'p> {
             parser.text.tokenize(part, doc);
             cut(&parser.text, part, doc, pieces);
             parser.segmenter.segment(part, pieces, segments, |mut sentence, forms| {
+                crate::stop::check();
                 annotator.annotate(parser, &mut sentence.words, forms);
                 sentence.start += start;
                 each(sentence, forms);

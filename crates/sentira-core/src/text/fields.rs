@@ -22,6 +22,7 @@ impl Fields {
     /// Says no, and holds no tokens, if together they are over [`MAX_TEXT_BYTES`].
     #[inline]
     pub fn read(&mut self, tables: &TextTables, texts: &[impl AsRef<str>], count: usize) -> bool {
+        crate::stop::check();
         self.offsets.clear();
         self.moves.clear();
         let mut len = 0;

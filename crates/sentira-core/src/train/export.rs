@@ -82,6 +82,11 @@ impl Folded {
         Self { blocks, summary, bias: Mix::apply(selection.mix.as_ref(), bias) }
     }
 
+    /// One with a single output, and nothing but these terms.
+    pub fn of_terms(blocks: Vec<Kept>) -> Self {
+        Self { blocks, summary: Vec::new(), bias: vec![0.0] }
+    }
+
     pub fn into_linear(self, corpus: &Corpus) -> Linear {
         let (mut entries, mut blocks, mut all_rows) = (Vec::new(), Vec::new(), Vec::new());
         for (index, Kept { matrix, block, ids, rows }) in self.blocks.into_iter().enumerate() {

@@ -83,13 +83,20 @@ impl Matrix {
             self.row(row).for_each(|(id, _)| first_rows[id as usize] = row as u32);
         }
         let (mut fields, mut reader) = (Fields::default(), TermReader::default());
-        let name = |&id: &u32| {
-            read_row(first_rows[id as usize] as usize, &mut fields);
+        let (mut order, mut names) = (Vec::from_iter(0..ids.len()), vec![String::new(); ids.len()]);
+        let first_row = |&index: &usize| first_rows[ids[index] as usize] as usize;
+        order.sort_by_key(first_row);
+        for in_row in order.chunk_by(|a, b| first_row(a) == first_row(b)) {
+            read_row(first_row(&in_row[0]), &mut fields);
             let tokens = fields.tokens()[self.field].clone();
             reader.read(&self.terms, lists, fields.doc(), tokens.clone());
-            reader.name(&self.terms, lists, fields.doc(), tokens, self.keys[id as usize]).expect("the row has the term")
-        };
-        ids.iter().map(name).collect()
+            for &index in in_row {
+                let name =
+                    reader.name(&self.terms, lists, fields.doc(), tokens.clone(), self.keys[ids[index] as usize]);
+                names[index] = name.expect("the row has the term");
+            }
+        }
+        names
     }
 }
 

@@ -25,6 +25,7 @@ mod solver;
 mod spread;
 mod strongest;
 mod suit;
+mod vectorizer;
 mod weighting;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub use folds::Split;
 pub use inspect::{EntityTerm, TermStatistics};
 pub use suit::TrainError;
 pub(crate) use suit::sibling;
+pub use vectorizer::Vectorizer;
 
 use crate::{
     dataset::Dataset,
@@ -111,12 +113,25 @@ impl<'a> Trainer<'a> {
     ) -> Result<Self, TrainError> {
         suit::check_base(base)?;
         let reader = recipe.uses_builtin().then(|| sibling(base, dataset)).flatten().unwrap_or(base);
-        let mut corpus = Corpus::new(reader, dataset, recipe.uses_builtin(), Revisions::default());
+        let corpus = Corpus::new(reader, dataset, recipe.uses_builtin(), Revisions::default());
         suit::check_rows(&corpus)?;
+        let trainer = Self::of_corpus(base, corpus, recipe, parses)?;
+        // Different texts can always be split, but entities may share all theirs.
+        suit::check_splits(dataset.entities.is_none() || !trainer.validation_splits(&dataset.rows()).0.is_empty())?;
+        Ok(trainer)
+    }
+
+    /// Reads a corpus's terms.
+    fn of_corpus(
+        base: &'a Model,
+        mut corpus: Corpus<'a>,
+        recipe: &Recipe,
+        parses: Option<Arc<Parses>>,
+    ) -> Result<Self, TrainError> {
         let recipe = suit::suit(&corpus, recipe.clone())?;
         let revisions = Revisions::new(&corpus, &recipe)?;
         if !revisions.normalizers.0.is_empty() {
-            corpus = Corpus::new(reader, dataset, recipe.uses_builtin(), revisions);
+            corpus = Corpus::new(corpus.base, corpus.dataset, recipe.uses_builtin(), revisions);
         }
         corpus.parses = match parses {
             None if recipe.needs_parse() => Some(Parses::new(&corpus, &recipe)?.into()),
@@ -125,10 +140,7 @@ impl<'a> Trainer<'a> {
         corpus.read_terms(&recipe, lexicons::matcher(&corpus, &recipe)?);
         let rules = recipe.rules.clone().map(|rules| Cascade::new(&base.text, rules, &recipe.categories)).transpose();
         let rules = rules.map_err(|error| TrainError(format!("in the rules, {error}")))?;
-        let trainer = Self { base, corpus: Arc::new(corpus), recipe, rules };
-        // Different texts can always be split, but entities may share all theirs.
-        suit::check_splits(dataset.entities.is_none() || !trainer.validation_splits(&dataset.rows()).0.is_empty())?;
-        Ok(trainer)
+        Ok(Self { base, corpus: Arc::new(corpus), recipe, rules })
     }
 
     /// The data set.

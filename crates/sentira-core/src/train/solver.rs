@@ -65,6 +65,7 @@ fn descend<const LANES: usize>(design: &Design, classifier: &Classifier, problem
     let (mut rng, all) = (fastrand::Rng::with_seed(seed), 0..lesson.rows.len() as u32);
     let (mut active, mut last_worst): (Vec<_>, _) = (all.clone().collect(), f32::MAX);
     for _ in 0..classifier.passes {
+        crate::stop::check();
         rng.shuffle(&mut active);
         let (is_whole, mut worst, mut kept) = (active.len() == all.len(), 0.0f32, 0);
         for turn in 0..active.len() {

@@ -19,6 +19,8 @@ pub(super) struct Weighting {
     /// For each term and output, its squared scale; empty if that is the same for every output.
     by_output: Vec<f32>,
     outputs: usize,
+    /// With one output, whether each term is likelier off its side than on it; empty if the weight ignores sides.
+    pub is_against: Vec<bool>,
     /// The shrinkage of each of the lesson's rows.
     pub shrinkages: Vec<f32>,
 }
@@ -42,9 +44,10 @@ impl Weighting {
                 .powi(2)
         };
         let mut squares: Vec<_> = spreads.terms.iter().enumerate().map(square).collect();
-        let mut by_output = Vec::new();
+        let (mut by_output, mut is_against) = (Vec::new(), Vec::new());
         if matches!(classifier.weight, Weight::DeltaTfIdf | Weight::NbRatio) {
             by_output = log_ratios(matrix, lesson, &spreads, &squares, classifier.weight);
+            is_against.extend(by_output.iter().take_while(|_| lesson.outputs == 1).map(|&ratio| ratio < 0.0));
             for (square, ratios) in squares.iter_mut().zip(by_output.chunks_mut(lesson.outputs)) {
                 ratios.iter_mut().for_each(|ratio| *ratio = ratio.powi(2) * *square);
                 *square = ratios.iter().sum::<f32>() / lesson.outputs as f32;
@@ -56,7 +59,7 @@ impl Weighting {
             Weight::TfIdf => Counting::Log,
         };
         let view = View { counting, l2: classifier.l2 };
-        let weighting = Self { view, squares, by_output, outputs: lesson.outputs, shrinkages: Vec::new() };
+        let weighting = Self { view, squares, by_output, is_against, outputs: lesson.outputs, shrinkages: Vec::new() };
         Self { shrinkages: lesson.rows.iter().map(|&row| weighting.shrinkage(matrix, row)).collect(), ..weighting }
     }
 

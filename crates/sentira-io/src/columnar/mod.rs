@@ -5,7 +5,7 @@ mod render;
 mod splice;
 mod write;
 
-pub(crate) use read::open;
+pub(crate) use read::{of_arrays, open};
 pub(crate) use render::render;
 pub(crate) use write::{Arrays, ParquetWriter};
 

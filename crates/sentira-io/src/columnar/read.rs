@@ -3,7 +3,8 @@
 use std::fs::File;
 
 use arrow_array::RecordBatch;
-use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use arrow_schema::{ArrowError, SchemaRef};
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
 use super::render::{column_at, column_of, kind_of, render};
 use crate::{
@@ -28,6 +29,19 @@ pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Hea
         builder.with_batch_size(rows.clamp(16, 2048)).build().map(|reader| (reader, schema, total))
     })
     .map_err(unreadable)?;
+    of_arrays(name, Box::new(reader), schema, total, options)
+}
+
+type Batches = Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send>;
+
+/// The same for this many rows in batches, none of which is empty.
+pub(crate) fn of_arrays(
+    name: &str,
+    reader: Batches,
+    schema: SchemaRef,
+    total: f64,
+    options: &ReadOptions,
+) -> Result<(Head, Box<dyn Reader>), String> {
     let mut rows = ParquetRows { name: name.to_owned(), reader, first: None, rows: 0, total };
     let first = rows.next_arrays()?.unwrap_or_else(|| RecordBatch::new_empty(schema.clone()));
 
@@ -65,7 +79,7 @@ pub(super) fn unreadable(cause: String) -> String {
 
 struct ParquetRows {
     name: String,
-    reader: ParquetRecordBatchReader,
+    reader: Batches,
     /// What was read to find the text column.
     first: Option<RecordBatch>,
     rows: u64,

@@ -59,6 +59,10 @@ impl Arrays {
         Self { schema: Schema::new_with_metadata(fields, metadata).into(), passed, kinds }
     }
 
+    pub fn schema(&self) -> SchemaRef {
+        self.schema.clone()
+    }
+
     /// Whole rows, from the input's arrays if it has any, and the cells of every other column.
     pub fn of(&self, own: Option<&RecordBatch>, tagged: &[u8]) -> Result<RecordBatch, String> {
         let (passed, fields) = self.schema.fields().split_at(self.passed);
@@ -104,7 +108,7 @@ fn data_type(shape: &Shape) -> DataType {
         Shape::Number => DataType::Float64,
         Shape::List(item) => DataType::new_list(data_type(item), true),
         Shape::Object(members) => {
-            DataType::Struct(members.iter().map(|(name, shape)| Field::new(*name, data_type(shape), true)).collect())
+            DataType::Struct(members.iter().map(|(name, shape)| Field::new(name, data_type(shape), true)).collect())
         }
     }
 }

@@ -11,8 +11,6 @@ use calamine::{DataRef, Dimensions, ExcelDateTime, Xlsx, XlsxError};
 
 use crate::kind::Kind;
 
-const MOST_BYTES: usize = 2 << 30;
-
 #[derive(Clone)]
 pub(super) struct Filled {
     pub row: u32,
@@ -31,15 +29,20 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// Reads a sheet, or with `most` only that many of its cells. `None` if it is over the limit.
-    pub fn read(book: &mut Xlsx<impl Read + Seek>, sheet: &str, most: usize) -> Result<Option<Self>, XlsxError> {
+    /// Reads a sheet, or with `most` only that many of its cells. `None` if it is over `most_bytes`.
+    pub fn read(
+        book: &mut Xlsx<impl Read + Seek>,
+        sheet: &str,
+        most: usize,
+        most_bytes: usize,
+    ) -> Result<Option<Self>, XlsxError> {
         let (mut cells, mut reader) = (Self::default(), book.worksheet_cells_reader(sheet)?);
         while let Some(cell) = reader.next_cell()?.filter(|_| cells.filled.len() < most) {
             let ((row, column), start) = (cell.get_position(), cells.text.len());
             let kind = render(cell.get_value(), &mut cells.text);
             let span = start..cells.text.len();
             cells.filled.extend((!span.is_empty()).then_some(Filled { row, column, letter: column, kind, span }));
-            if cells.text.len() + size_of_val(&cells.filled[..]) > MOST_BYTES {
+            if cells.text.len() + size_of_val(&cells.filled[..]) > most_bytes {
                 return Ok(None);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{BufReader, Read, Seek},
+    io::{self, BufReader, Read, Seek},
 };
 
 use calamine::{Reader as _, SheetType, SheetVisible, Xlsx, XlsxError};
@@ -26,12 +26,17 @@ const GLANCE_CELLS: usize = 2000;
 /// Empty cells take no room in the file, but each must be written out.
 const MOST_CELLS: usize = 500_000_000;
 
+const MOST_BYTES: usize = 2 << 30;
+
 /// Reads the whole sheet, so that each column's kind is known.
 pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Head, Box<dyn Reader>), String> {
+    if let Some(most) = options.most_bytes {
+        options.check_size(contained(|| unpacked_size(&file, most)).map_err(unreadable)?)?;
+    }
     let mut book = contained(|| Xlsx::new(BufReader::new(file))).map_err(unreadable)?;
     let (sheet, others) = choose_sheet(&mut book, options)?;
     let in_sheet = |problem| format!("in the sheet {}, {problem}", quoted(&sheet));
-    let mut cells = read(&mut book, &sheet, usize::MAX)?;
+    let mut cells = read(&mut book, &sheet, usize::MAX, options)?;
     let mut head = read_head(name, &mut cells, options).map_err(in_sheet)?;
     // A title or a note may stand above the table in a column of its own.
     let is_used = |column: usize| !head.layout.columns[column].is_empty() || head.layout.kinds[column] != Kind::Empty;
@@ -52,6 +57,7 @@ pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Hea
 
 fn read_head(name: &str, cells: &mut Cells, options: &ReadOptions) -> Result<Head, String> {
     let width = cells.close_gaps();
+    options.check_size(width.saturating_mul(cells.rows(0).count()))?;
     if width > MOST_COLUMNS || width.saturating_mul(cells.rows(0).count()) > MOST_CELLS {
         return Err("the table is over the limit of 16,384 columns or 500 million cells; split it".to_owned());
     }
@@ -72,9 +78,20 @@ fn unreadable(cause: String) -> String {
     )
 }
 
-fn read(book: &mut Xlsx<impl Read + Seek>, sheet: &str, most: usize) -> Result<Cells, String> {
-    let cells = contained::<_, XlsxError>(|| Cells::read(book, sheet, most)).map_err(unreadable)?;
-    cells.ok_or_else(|| format!("the sheet {} is over the limit of 2 GiB; split it, or save it as CSV", quoted(sheet)))
+fn read(book: &mut Xlsx<impl Read + Seek>, sheet: &str, most: usize, options: &ReadOptions) -> Result<Cells, String> {
+    let most_bytes = options.most_bytes.unwrap_or(MOST_BYTES);
+    let cells = contained::<_, XlsxError>(|| Cells::read(book, sheet, most, most_bytes)).map_err(unreadable)?;
+    let (sheet, limit) = (quoted(sheet), most_bytes >> 20);
+    cells.ok_or_else(|| format!("the sheet {sheet} is over the limit of {limit} MiB; split it, or save it as CSV"))
+}
+
+/// It counts until it passes `most`, since the sizes that an archive states may be false.
+fn unpacked_size(file: &File, most: usize) -> zip::result::ZipResult<usize> {
+    let (mut archive, mut size) = (zip::ZipArchive::new(BufReader::new(file))?, 0);
+    for index in 0..archive.len() {
+        size += io::copy(&mut archive.by_index(index)?.take((most + 1 - size) as u64), &mut io::sink())? as usize;
+    }
+    Ok(size)
 }
 
 /// The one that is named; or the only visible one with anything in it, or with the wanted columns.
@@ -89,7 +106,7 @@ fn choose_sheet(book: &mut Xlsx<impl Read + Seek>, options: &ReadOptions) -> Res
     }
     let (mut filled, mut likely) = (Vec::new(), Vec::new());
     for sheet in sheets.into_iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        let mut cells = read(book, &sheet.name, GLANCE_CELLS)?;
+        let mut cells = read(book, &sheet.name, GLANCE_CELLS, options)?;
         let width = cells.close_gaps();
         let readings = Readings::of_sheet(sample(&cells, width));
         likely.extend(readings.by_name(|cell| names_column(cell, options)).map(|_| sheet.name.clone()));

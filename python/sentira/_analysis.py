@@ -1,0 +1,169 @@
+"""`analyze`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from importlib.util import find_spec
+from typing import Any, TypedDict, Unpack, overload
+
+from . import _tables
+from ._native import Engine
+from ._running import ENDINGS, File, folder, warn_of
+
+Result = dict[str, Any]
+Named = str | os.PathLike[str] | File
+MOST_KEPT = 16
+
+
+class Options(TypedDict, total=False):
+    """Those of `sentira analyze`."""
+
+    model: Named | Mapping[str, float] | None
+    lang: str | None
+    lexicon: Named | Mapping[str, float] | Sequence[Named] | None
+    rules: Named | None
+    categories: Named | Mapping[str, Sequence[str]] | Sequence[Named] | None
+    probabilities: bool
+    explain: bool
+    sentences: bool
+    emotions: bool
+    aspects: bool
+    topics: Named | Mapping[str, Sequence[str]] | Sequence[str] | None
+    text: str | Sequence[str] | None
+    target: Any
+    window: int | None
+    translate_with: str | None
+    parsed: str | None
+    prefix: str
+    threads: int | None
+
+
+def engine_for(columns: Mapping[str, Any], options: Mapping[str, object], is_lone: bool = False) -> Engine:
+    """What the command line would do with a table that starts as these columns do."""
+    with folder() as own:
+        head = [(name, _tables.head(cells)) for name, cells in columns.items()]
+        engine = Engine(own.arguments(options), head, is_lone)
+    warn_of(engine.notes)
+    return engine
+
+
+_kept: dict[Hashable, Engine] = {}
+
+
+def _frozen(value: object) -> object:
+    """Something that differs once a file, a dict or a list has changed."""
+    if isinstance(value, str | os.PathLike):
+        paths = (own for own in (value, str(value).partition("=")[2]) if os.path.isfile(own))
+        return value, *((own.st_ino, own.st_size, own.st_mtime_ns) for own in map(os.stat, paths))
+    if isinstance(value, File | None):
+        return value
+    if isinstance(value, Mapping):
+        return tuple((key, tuple(own) if isinstance(own, list | set) else own) for key, own in value.items())
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def _engine(options: Mapping[str, object], has_target: bool = False) -> Engine:
+    """That for lone texts. A model of several fields takes each as its first."""
+    key = has_target, *[(name, _frozen(own) if name in ENDINGS else own) for name, own in options.items()]
+    if (engine := _kept.get(key)) is None:
+        if len(_kept) >= MOST_KEPT:
+            _kept.clear()
+        columns: dict[str, Any] = {"text": [], "target": []} if has_target else {"text": []}
+        named = {"text": "text", "target": "target" if has_target else None}
+        engine = _kept[key] = engine_for(columns, {**options, **named}, is_lone=True)
+    return engine
+
+
+_usual: Engine | None = None
+
+
+@overload
+def analyze(data: str | None, /, **options: Unpack[Options]) -> Result: ...
+@overload
+def analyze(data: list[Any] | tuple[Any, ...], /, **options: Unpack[Options]) -> list[Result]: ...
+@overload
+def analyze(data: object, /, **options: Unpack[Options]) -> Any: ...
+def analyze(data: Any, /, **options: Any) -> Any:
+    """Scores texts, with the fields and the numbers of `sentira analyze`, whose options are its keywords.
+
+    A string gives a dict, and a list a list of them. A pandas, Polars or Arrow column gives a table of that library,
+    and a table gives itself with more columns. A Polars expression gives a struct. None and NaN are `empty`.
+
+    `target` is a phrase, a pair of offsets, or a column of those; for a table, that column's name.
+    """
+    global _usual
+    if type(data) is str and not options:
+        _usual = _usual or _engine({})
+        return _usual.one(data)
+    if type(data) is str and "target" not in options and "threads" not in options:
+        return _engine(options).one(data)
+    if type(data).__name__ == "Expr" and _tables.library_of(data) == "polars":
+        return _of_expression(data, options)
+    threads = options.pop("threads", None)
+    if threads is not None and not 1 <= threads <= 1024:
+        raise ValueError("`threads` must be from 1 to 1024")
+    if _tables.is_table(data):
+        return _of_table(data, options, threads or 0)
+    if isinstance(data, str | bytes) or not isinstance(data, Iterable):
+        if not isinstance(data, str | bytes | float | int | None) and _tables.cell(data) is not None:
+            raise TypeError(f"a {type(data).__name__} cannot be scored; give a string, a list, a column or a table")
+        return _of_column([data], options, 1)[0]
+    return _of_column(
+        data if _tables.library_of(data) or type(data) is list else _tables.values(data), options, threads or 0
+    )
+
+
+def _of_column(texts: Any, options: dict[str, Any], threads: int) -> Any:
+    target = options.pop("target", None)
+    is_pair = isinstance(target, tuple | list) and len(target) == 2 and all(isinstance(own, int) for own in target)
+    if is_pair or isinstance(target, str):
+        target = [target] * len(texts)
+    columns = [texts] if target is None else [texts, target]
+    return _results(_engine(options, target is not None), texts, columns, threads)
+
+
+def _of_table(table: Any, options: dict[str, Any], threads: int) -> Any:
+    columns = _tables.columns(table)
+    engine = engine_for(columns, options)
+    if taken := next((name for name in engine.fields if name in columns), None):
+        raise ValueError(f"the table already has a column {taken!r}; give the new columns another name with `prefix`")
+    if missing := next((name for name in engine.columns if name not in columns), None):
+        raise ValueError(f"{missing!r} is no column of the table; take it out as one first")
+    results = _results(engine, table, [columns[name] for name in engine.columns], threads)
+    if isinstance(table, Mapping):
+        return {**table, **{name: [row[name] for row in results] for name in engine.fields}}
+    return _tables.beside(table, results)
+
+
+def _results(engine: Engine, source: Any, columns: list[Any], threads: int) -> Any:
+    """In the source's library; or as dicts, if it has none."""
+    library = _tables.library_of(source)
+    if library and (library != "pandas" or find_spec("pyarrow")):
+        named = [(name, _tables.native(own)) for name, own in zip(engine.columns, columns, strict=True)]
+        return _tables.like(source, engine.arrays(named, threads))
+    if len(columns) == 1 and type(source) is list:
+        try:
+            return engine.many(source, threads)
+        except TypeError:
+            return engine.many([_tables.text(own) for own in source], threads)
+    lists = [_tables.values(own) for own in columns]
+    if len({len(own) for own in lists}) > 1:
+        raise ValueError(f"the columns have {' and '.join(str(len(own)) for own in lists)} rows; give them as many")
+    rows = engine.many([_tables.cell(value) for row in zip(*lists, strict=True) for value in row], threads)
+    return _tables.like(source, rows).reindex(columns=engine.fields) if library else rows
+
+
+def _of_expression(texts: Any, options: dict[str, Any]) -> Any:
+    import polars
+
+    target = options.pop("target", None)
+    parts = [texts.alias("text"), *([target.alias("target")] if isinstance(target, polars.Expr) else [])]
+
+    def score(rows: Any) -> Any:
+        own = rows.struct.field("target") if len(parts) > 1 else target
+        return analyze(rows.struct.field("text"), target=own, **options).to_struct()
+
+    kind = score(polars.DataFrame(schema={"text": str, "target": str}).to_struct()).dtype
+    scored = polars.struct(parts).map_batches(score, return_dtype=kind, is_elementwise=True)
+    return scored.alias(options.get("prefix", "sentiment"))
