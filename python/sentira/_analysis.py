@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any, TypedDict, Unpack, overload
 
 from . import _tables
 from ._native import Engine
-from ._running import ENDINGS, File, folder, warn_of
+from ._running import ENDINGS, File, folder, plain, warn_of
 
 Result = dict[str, Any]
 Named = str | os.PathLike[str] | File
@@ -41,6 +41,8 @@ class Options(TypedDict, total=False):
 
 def engine_for(columns: Mapping[str, Any], options: Mapping[str, object], is_lone: bool = False) -> Engine:
     """What the command line would do with a table that starts as these columns do."""
+    if unknown := next((name for name in options if name not in Options.__annotations__), None):
+        raise TypeError(f"analyze has no option {unknown!r}; it has {', '.join(Options.__annotations__)}")
     with folder() as own:
         head = [(name, _tables.head(cells)) for name, cells in columns.items()]
         engine = Engine(own.arguments(options), head, is_lone)
@@ -60,13 +62,16 @@ def _frozen(value: object) -> object:
         return value
     if isinstance(value, Mapping):
         return tuple((key, tuple(own) if isinstance(own, list | set) else own) for key, own in value.items())
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+    own = plain(value)
+    return tuple(map(_frozen, own)) if isinstance(own, list | tuple) else _frozen(own) if isinstance(own, dict) else own
 
 
 def _engine(options: Mapping[str, object], has_target: bool = False) -> Engine:
     """That for lone texts. A model of several fields takes each as its first."""
     key = has_target, *[(name, _frozen(own) if name in ENDINGS else own) for name, own in options.items()]
     if (engine := _kept.get(key)) is None:
+        if options.get("text") is not None:
+            raise ValueError("`text` names a column, and this is no table; leave it out")
         if len(_kept) >= MOST_KEPT:
             _kept.clear()
         columns: dict[str, Any] = {"text": [], "target": []} if has_target else {"text": []}
@@ -103,11 +108,10 @@ def analyze(data: Any, /, **options: Any) -> Any:
     threads = options.pop("threads", None)
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError("`threads` must be from 1 to 1024")
+    data = _tables.collected(data)
     if _tables.is_table(data):
         return _of_table(data, options, threads or 0)
-    if isinstance(data, str | bytes) or not isinstance(data, Iterable):
-        if not isinstance(data, str | bytes | float | int | None) and _tables.cell(data) is not None:
-            raise TypeError(f"a {type(data).__name__} cannot be scored; give a string, a list, a column or a table")
+    if _tables.is_one(data):
         return _of_column([data], options, 1)[0]
     return _of_column(
         data if _tables.library_of(data) or type(data) is list else _tables.values(data), options, threads or 0
@@ -116,9 +120,16 @@ def analyze(data: Any, /, **options: Any) -> Any:
 
 def _of_column(texts: Any, options: dict[str, Any], threads: int) -> Any:
     target = options.pop("target", None)
-    is_pair = isinstance(target, tuple | list) and len(target) == 2 and all(isinstance(own, int) for own in target)
-    if is_pair or isinstance(target, str):
+    if isinstance(target, tuple | list) and len(target) == 2 and all(hasattr(own, "__index__") for own in target):
+        target = str([int(own) for own in target])
+    if target is not None and _tables.is_one(target):
         target = [target] * len(texts)
+    indexes = [own.index for own in (texts, target) if hasattr(own, "iloc")]
+    if len(indexes) == 2 and not indexes[0].equals(indexes[1]):
+        raise ValueError("the texts and `target` have different indexes; align them first")
+    if type(texts) is not list:
+        for own in _tables.first(texts):
+            _tables.text(own)
     columns = [texts] if target is None else [texts, target]
     return _results(_engine(options, target is not None), texts, columns, threads)
 

@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any, Unpack
 
+from . import _tables
 from ._analysis import Options, Result, analyze
 from ._running import File
 
@@ -48,7 +49,8 @@ class Explanation:
 def explain(text: str, /, **options: Unpack[Options]) -> Explanation:
     """Scores one text. In a notebook its words are coloured by what they add."""
     own: dict[str, Any] = {**options, "explain": True, "prefix": "sentiment"}
-    return Explanation(text or "", analyze(text, **own))
+    cell = _tables.text(text) or ""
+    return Explanation(cell, analyze(cell, **own))
 
 
 class Report(File):

@@ -23,6 +23,8 @@ class Model(File):
     def load(cls, path: str | os.PathLike[str]) -> "Model":
         """Reads and checks a model's file."""
         model = cls(read(path))
+        if not model._data.startswith(b"SENTIRA\0"):
+            raise ValueError(f"{os.fspath(path)} is no model; for a lexicon, use Lexicon.load")
         with folder() as own:
             model.info = json.loads(own.run("info", os.path.abspath(path), json=True))
         if "labels" not in model.info:

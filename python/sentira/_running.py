@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -42,6 +43,8 @@ class File:
                 file.flush()
                 os.fsync(file.fileno())
             os.replace(partial, target)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         finally:
             if os.path.exists(partial):
                 os.remove(partial)
@@ -52,6 +55,15 @@ def read(path: str | os.PathLike[str]) -> bytes:
         return file.read()
 
 
+def plain(value: Any) -> Any:
+    """An option's value in Python's own types."""
+    if _tables.library_of(value) == "pandas" and hasattr(value, "to_dict") and value.dtype.kind in "fi":
+        return value.to_dict()
+    return (
+        sorted(value) if isinstance(value, set | frozenset) else value.tolist() if hasattr(value, "tolist") else value
+    )
+
+
 def _as_file(option: str, value: object) -> File | None:
     """The file that an object stands for; `None` for a path or a name."""
     if isinstance(value, File):
@@ -59,6 +71,8 @@ def _as_file(option: str, value: object) -> File | None:
     if isinstance(value, Mapping) and option in ("lexicon", "model"):
         return File(json.dumps({term: float(score) for term, score in value.items()}).encode(), "lexicon.json")
     if isinstance(value, Mapping) and option in ("topics", "categories"):
+        if odd := next((name for name in value if name.startswith("#") or set(name) & set(":=,;|\t\n")), None):
+            raise ValueError(f"{odd!r} cannot name one of the {option}; leave out its marks")
         pairs = [(name, word) for name, own in value.items() for word in ([own] if isinstance(own, str) else own)]
         lines = [f"{name}: {word}" for name, word in pairs] + list(value)
         if option == "categories":
@@ -92,12 +106,14 @@ class Folder:
 
     def arguments(self, options: Mapping[str, object]) -> list[str]:
         arguments = []
-        for option, given in options.items():
+        for option, given in ((name, plain(own)) for name, own in options.items()):
             flag = "--" + option.replace("_", "-")
             is_list = isinstance(given, list | tuple)
             for value in _tables.values(given) if is_list and option in REPEATED else [given]:
                 if value is True:
                     arguments.append(flag)
+                elif isinstance(value, dict | list | tuple) and not value:
+                    continue
                 elif file := _as_file(option, value):
                     arguments.append(f"{flag}={self.put(file)}")
                 elif isinstance(value, list | tuple):
@@ -110,12 +126,12 @@ class Folder:
         """Returns what the command prints. `data` is a table, a path, a list of paths, or `None`."""
         paths = [] if data is None else data if isinstance(data, list | tuple) else [data]
         is_paths = data is None or (bool(paths) and all(isinstance(own, str | os.PathLike) for own in paths))
+        columns = {} if is_paths else _tables.columns(data)
         arguments = command.split() + self.arguments(options)
         if is_paths:
             results, notes = _native.run([*arguments, "--", *map(os.fspath, paths)], None)
         else:
-            columns = [(name, _tables.native(column)) for name, column in _tables.columns(data).items()]
-            results, notes = _native.run(arguments, columns)
+            results, notes = _native.run(arguments, [(name, _tables.native(own)) for name, own in columns.items()])
         warn_of(notes)
         return results
 
@@ -126,7 +142,11 @@ def folder() -> Iterator[Folder]:
     try:
         yield own
     except ValueError as error:
-        raise (TypeError if str(error).startswith("unexpected argument") else ValueError)(*error.args) from None
+        # The user never saw the folder, and it is about to go.
+        message = (
+            re.sub(re.escape(own.root) + r"[/\\]\d+-(\w+)[.\w]*", r"the \1", str(error)) if own.root else str(error)
+        )
+        raise (TypeError if message.startswith("unexpected argument") else ValueError)(message) from None
     finally:
         if own.root:
             import shutil

@@ -27,7 +27,9 @@ class Sentence(NamedTuple):
 
 def _written(command: str, texts: Any, name: str, options: dict[str, object]) -> tuple[int, str]:
     """How many texts there are, and the file that a command makes of them."""
-    cells = [_tables.text(own) for own in ([texts] if isinstance(texts, str | None) else _tables.values(texts))]
+    if _tables.is_table(texts):
+        raise TypeError(f"{command} takes a text, a list or a column, and no table")
+    cells = [_tables.text(own) for own in ([texts] if _tables.is_one(texts) else _tables.values(texts))]
     with folder() as own:
         output = own.path(name)
         own.run(command, {"text": cells}, output=output, **options)
@@ -47,7 +49,7 @@ def parse(texts: Any, /, **options: object) -> Any:
         notes = dict(line[2:].split(" = ", 1) for line in lines if line.startswith("# "))
         words = [_word(cells) for cells in (line.split("\t") for line in lines) if cells[0].isdigit()]
         parsed[int(notes["sent_id"].partition("-")[0]) - 1].append(Sentence(notes["text"], words, block + "\n\n"))
-    return parsed[0] if isinstance(texts, str | None) else parsed
+    return parsed[0] if _tables.is_one(texts) else parsed
 
 
 def _word(cells: list[str]) -> Word:
@@ -69,6 +71,6 @@ def normalize(texts: Any, /, **options: object) -> Any:
     rows = [json.loads(line) for line in lines.split("\n") if line]
     if not options.get("explain"):
         rows = [None if row["text"] is None else row["normalized"] for row in rows]
-    if isinstance(texts, str | None):
+    if _tables.is_one(texts):
         return rows[0]
     return rows if options.get("explain") else _tables.column_like(texts, rows)

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
-from itertools import islice
 from typing import Any
 
 from ._native import Arrays
 
 HEAD_ROWS = 100
+# Polars and pandas give these to Arrow in ways of their own.
+ODD_TYPES = ("Null", "Object", "Int128", "period[", "interval[")
 PANDAS_BLANKS = ("NAType", "NaTType")
 
 
@@ -19,7 +20,28 @@ def library_of(value: object) -> str | None:
 
 
 def is_table(value: object) -> bool:
-    return isinstance(value, Mapping) or (library_of(value) is not None and len(getattr(value, "shape", ())) == 2)
+    if isinstance(value, Mapping) or (library_of(value) and len(getattr(value, "shape", ())) == 2):
+        return True
+    # Such as a reader of batches, or a DuckDB relation.
+    return hasattr(value, "__arrow_c_stream__") and (not library_of(value) or not hasattr(value, "__len__"))
+
+
+def is_one(value: object) -> bool:
+    """Whether it is a lone text, or stands for a missing one."""
+    return (
+        isinstance(value, str | bytes | bytearray) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
+    )
+
+
+def collected(data: Any) -> Any:
+    """A table that can be read more than once."""
+    if library_of(data) == "polars" and hasattr(data, "collect"):
+        return data.collect()
+    if is_table(data) and not isinstance(data, Mapping) and library_of(data) not in ("pandas", "polars"):
+        import pyarrow
+
+        return pyarrow.table(data)
+    return data
 
 
 def _is_several(value: object) -> bool:
@@ -30,17 +52,17 @@ def cell(value: Any) -> str | None:
     """A value as a file would hold it."""
     if value is None or isinstance(value, str):
         return value
-    if isinstance(value, bytes):
+    if isinstance(value, bytes | bytearray):
         return value.decode()
     if _is_several(value):
         listed = value if isinstance(value, dict) else list(value.tolist() if hasattr(value, "tolist") else value)
-        return json.dumps(listed, ensure_ascii=False, default=str)
+        return json.dumps(listed, ensure_ascii=False, default=str, skipkeys=True)
     return None if type(value).__name__ in PANDAS_BLANKS or value != value else str(value)
 
 
 def text(value: Any) -> str | None:
     """The same for what must be one text."""
-    if _is_several(value):
+    if not is_one(value) or type(value) is object:
         raise TypeError(f"a text cannot be a {type(value).__name__}; give strings, or a table with `text`")
     return cell(value)
 
@@ -56,29 +78,37 @@ def values(column: Any) -> list[Any]:
 
 def columns(table: Any) -> dict[str, Any]:
     """Those of a data frame, a dict of columns, a list of dicts, or anything with an Arrow stream."""
-    library = library_of(table)
-    if isinstance(table, Mapping) or (library == "pandas" and is_table(table)):
-        return {str(name): own if library_of(own) else values(own) for name, own in table.items()}
-    if library == "polars" and is_table(table):
-        return dict(table.to_dict())
-    if isinstance(table, list | tuple) and all(isinstance(row, Mapping) for row in table):
-        names = {name: None for row in table for name in row}
-        return {str(name): [row.get(name) for row in table] for name in names}
-    if hasattr(table, "__arrow_c_stream__") and (is_table(table) or library is None):
-        import pyarrow
-
-        table = pyarrow.table(table)
-        return dict(zip(table.column_names, table.columns, strict=True))
-    raise TypeError(f"a {type(table).__name__} is no table; give a data frame, a dict of columns or a list of dicts")
+    table = collected(table)
+    if isinstance(table, list | tuple) and table and all(isinstance(row, Mapping) for row in table):
+        table = {name: [row.get(name) for row in table] for name in {name: None for row in table for name in row}}
+    if not is_table(table):
+        raise TypeError(
+            f"this {type(table).__name__} is no table; give a data frame, a dict of columns or a list of dicts"
+        )
+    match library_of(table):
+        case "polars":
+            pairs = table.to_dict().items()
+        case "pyarrow":
+            pairs = zip(table.column_names, table.columns, strict=True)
+        case _:
+            pairs = table.items()
+    named: dict[str, Any] = {}
+    for name, column in pairs:
+        if str(name) in named:
+            raise ValueError(f"the table has two columns called {name!r}; rename one")
+        named[str(name)] = column if library_of(column) else values(column)
+    return named
 
 
 def native(column: Any) -> object:
     """A column as an Arrow stream where it can be one, and otherwise as a list of strings."""
     library = library_of(column)
-    # Polars gives those two types in ways of its own.
-    if library == "polars" and str(column.dtype) not in ("Null", "Object"):
+    kind = getattr(column, "dtype", None)
+    kind = getattr(getattr(kind, "categories", None), "dtype", kind)
+    is_odd = any(name in str(kind) for name in ODD_TYPES)
+    if library == "polars" and not is_odd:
         return column.to_frame()
-    if library in ("pandas", "pyarrow") and find_spec("pyarrow"):
+    if library in ("pandas", "pyarrow") and not is_odd and find_spec("pyarrow"):
         import pyarrow
 
         try:
@@ -89,10 +119,13 @@ def native(column: Any) -> object:
     return [cell(value) for value in values(column)]
 
 
-def head(column: Any) -> list[str | None]:
+def first(column: Any) -> list[Any]:
     """Enough of a column to tell whether it is the text."""
-    first = values(getattr(column, "iloc", column)[:HEAD_ROWS]) if library_of(column) else islice(column, HEAD_ROWS)
-    return [value.decode(errors="replace") if isinstance(value, bytes) else cell(value) for value in first]
+    return values(getattr(column, "iloc", column)[:HEAD_ROWS])
+
+
+def head(column: Any) -> list[str | None]:
+    return [value.decode(errors="replace") if isinstance(value, bytes) else cell(value) for value in first(column)]
 
 
 def like(source: Any, results: Arrays | list[dict[str, Any]]) -> Any:
@@ -145,9 +178,6 @@ def beside(table: Any, results: Any) -> Any:
             return table.assign(**{name: column.array for name, column in results.items()})
         case "polars":
             return table.hstack(results)
-    import pyarrow
-
-    table = pyarrow.table(table)
     for field, column in zip(results.schema, results.columns, strict=True):
         table = table.append_column(field, column)
     return table

@@ -18,22 +18,31 @@ from ._commands import train
 __all__ = ["SentimentClassifier", "SentimentRegressor", "SentimentVectorizer"]
 
 
-def _fields(X: Any) -> dict[str, list[str | None]]:
-    if _tables.is_table(X):
-        columns = list(_tables.columns(X).values())
-    else:
-        columns = list(X.T) if getattr(X, "ndim", 1) == 2 else [X]
-    names = ["text"] if len(columns) == 1 else [f"text{number}" for number in range(1, len(columns) + 1)]
-    return {
-        name: [_tables.text(own) for own in _tables.values(cells)] for name, cells in zip(names, columns, strict=True)
-    }
-
-
 def _strings(column: Any) -> list[str]:
     return [_tables.cell(own) or "" for own in _tables.values(column)]
 
 
 class _OfTexts(BaseEstimator):
+    def _fields(self, X: Any, is_fitting: bool = False) -> dict[str, list[str | None]]:
+        """The columns of `X`, which must be those that it was fitted on."""
+        if isinstance(X, list) and X and not _tables.is_one(X[0]):
+            X = numpy.array(X, dtype=object)
+        is_table = _tables.is_table(X)
+        if is_table:
+            given = _tables.columns(X)
+        else:
+            given = {str(at): own for at, own in enumerate(X.T if getattr(X, "ndim", 1) == 2 else [X])}
+        if is_fitting:
+            self.n_features_in_, self._names = len(given), list(given) if is_table else None
+        elif len(given) != self.n_features_in_ or (is_table and self._names not in (None, list(given))):
+            raise ValueError(
+                f"X has the columns {list(given)}, and it was fitted on {self._names or self.n_features_in_}"
+            )
+        names = ["text"] if len(given) == 1 else [f"text{number}" for number in range(1, len(given) + 1)]
+        return {
+            name: list(map(_tables.text, _tables.values(own))) for name, own in zip(names, given.values(), strict=True)
+        }
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array, tags.input_tags.allow_nan = True, False, True
@@ -66,14 +75,15 @@ class _Trained(_OfTexts):
         return self.n_jobs if self.n_jobs and self.n_jobs > 0 else None
 
     def _train(self, X: Any, labels: list[str], entities: Any, task: str) -> None:
-        fields = _fields(X)
+        fields = self._fields(X, is_fitting=True)
         check_consistent_length(*fields.values(), labels, entities)
         table = {**fields, "label": labels} | ({} if entities is None else {"entity": entities})
         options = {
             name: getattr(self, name) for name in ("recipe", "from_scratch", "balance", "normalize", "lexicon", "lang")
         }
+        seed: Any = self.random_state
         options |= {
-            "seed": self.random_state,
+            "seed": seed.randint(1 << 31) if isinstance(seed, numpy.random.RandomState) else seed,
             "threads": self._threads(),
             "entity": None if entities is None else "entity",
         }
@@ -81,11 +91,7 @@ class _Trained(_OfTexts):
 
     def _results(self, X: Any) -> list[Result]:
         check_is_fitted(self)
-        fields = _fields(X)
-        if list(fields) != self.model_.info["fields"]:
-            raise ValueError(
-                f"X has {len(fields)} columns, and the model was fitted on {len(self.model_.info['fields'])}"
-            )
+        fields = self._fields(X)
         options: Options = {"model": self.model_, "lang": self.lang, "probabilities": True, "threads": self._threads()}
         if len(fields) == 1:
             return list(analyze(fields["text"], **options))
@@ -144,13 +150,17 @@ class SentimentRegressor(RegressorMixin, _Trained):
 
     def fit(self, X: Any, y: Any, entities: Any = None) -> Self:
         y = numpy.asarray_chkfinite(column_or_1d(y, warn=True), dtype=float)
-        self._train(X, [numpy.format_float_positional(own, trim="-") for own in y], entities, "regression")
+        # Scores have four decimals, so a narrow range is widened.
+        self.scale_ = 10.0 ** max(0, -numpy.floor(numpy.log10(numpy.ptp(y) or 1)))
+        self._train(
+            X, [numpy.format_float_positional(own, trim="-") for own in y * self.scale_], entities, "regression"
+        )
         self.mean_ = y.mean()
         return self
 
     def predict(self, X: Any) -> Any:
         scores = [row["sentiment_score"] for row in self._results(X)]
-        return numpy.array([self.mean_ if own is None else own for own in scores], dtype=float)
+        return numpy.array([self.mean_ if own is None else own / self.scale_ for own in scores], dtype=float)
 
 
 class SentimentVectorizer(TransformerMixin, _OfTexts):
@@ -194,7 +204,7 @@ class SentimentVectorizer(TransformerMixin, _OfTexts):
         self.l2 = l2
 
     def fit(self, X: Any, y: Any = None, entities: Any = None) -> Self:
-        texts, labels = self._texts(X), None
+        texts, labels = self._texts(X, is_fitting=True), None
         check_consistent_length(texts, y, entities)
         if self.weight in ("delta-tf-idf", "nb-ratio"):
             if y is None:
@@ -219,9 +229,8 @@ class SentimentVectorizer(TransformerMixin, _OfTexts):
         check_is_fitted(self)
         return numpy.array(self.terms_, dtype=object)
 
-    @staticmethod
-    def _texts(X: Any) -> list[str]:
-        rows = zip(*_fields(X).values(), strict=True)
+    def _texts(self, X: Any, is_fitting: bool = False) -> list[str]:
+        rows = zip(*self._fields(X, is_fitting).values(), strict=True)
         return ["\n".join(filter(None, row)).encode(errors="replace").decode() for row in rows]
 
     @cached_property

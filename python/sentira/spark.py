@@ -13,7 +13,7 @@ from . import _commands, _tables
 from ._analysis import Options, engine_for
 from ._native import Engine
 from ._resources import Lexicon
-from ._running import ENDINGS, File, folder, read
+from ._running import ENDINGS, File, folder, plain, read
 
 __all__ = ["analyze", "build_lexicon"]
 
@@ -28,7 +28,9 @@ def _portable(value: Any) -> object:
         return [_portable(own) for own in value]
     if isinstance(value, str | os.PathLike) and os.path.isfile(value):
         return File(read(value), os.path.basename(value))
-    return value
+    polarity, _, path = value.partition("=") if isinstance(value, str) else ("", "", "")
+    # A list's name can give its polarity too.
+    return File(read(path), f"{polarity}.txt") if os.path.isfile(path) else value
 
 
 class _Scorer:
@@ -46,7 +48,7 @@ class _Scorer:
         engine = self.engine()
         # Spark gives each task one core.
         results = engine.arrays([(name, _tables.native(batch[name])) for name in engine.columns], 1)
-        return _tables.beside(batch, pyarrow.table(results))
+        return _tables.beside(pyarrow.table(batch), pyarrow.table(results))
 
 
 def analyze(frame: DataFrame, /, **options: Unpack[Options]) -> DataFrame:
@@ -54,7 +56,11 @@ def analyze(frame: DataFrame, /, **options: Unpack[Options]) -> DataFrame:
 
     Models and other files are read on the driver, and sent to the executors.
     """
-    own = {name: _portable(value) if name in ENDINGS else value for name, value in options.items() if name != "threads"}
+    own = {
+        name: _portable(plain(value)) if name in ENDINGS else value
+        for name, value in options.items()
+        if name != "threads"
+    }
     head: dict[str, Any] = {name: [] for name in frame.columns}
     engine = engine_for(head, own)
     if taken := next((name for name in engine.fields if name in head), None):

@@ -1,13 +1,21 @@
 """VADER's interface, so that code written for it moves over by changing its import."""
 
 import warnings
-from typing import Any
+from functools import lru_cache
 
-from ._analysis import analyze
+from . import _tables
+from ._analysis import engine_for
+from ._native import Engine
 
 
-def _scores(text: str, options: dict[str, Any]) -> dict[str, float]:
-    result = analyze(text, probabilities=True, **options)
+@lru_cache(maxsize=4)
+def _engine(terms: tuple[tuple[str, float], ...]) -> Engine:
+    lexicon = {term: score / 4 for term, score in terms}
+    return engine_for({"text": []}, {"probabilities": True, "lexicon": lexicon})
+
+
+def _scores(text: str, engine: Engine) -> dict[str, float]:
+    result = engine.one(text if type(text) is str else _tables.text(text) or "")
     if result["sentiment_status"] == "unsupported_language":
         warnings.warn("a text in a language that Sentira does not know was given no scores", stacklevel=3)
     shares = result["sentiment_probabilities"] or {"negative": 0.0, "neutral": 0.0, "positive": 0.0}
@@ -18,7 +26,7 @@ def _scores(text: str, options: dict[str, Any]) -> dict[str, float]:
 
 def polarity_scores(text: str) -> dict[str, float]:
     """`neg`, `neu` and `pos` are the labels' probabilities. `compound` is the score, or 0 for a neutral text."""
-    return _scores(text, {})
+    return _scores(text, _engine(()))
 
 
 class SentimentIntensityAnalyzer:
@@ -29,5 +37,4 @@ class SentimentIntensityAnalyzer:
 
     def polarity_scores(self, text: str) -> dict[str, float]:
         """See `sentira.polarity_scores`."""
-        scaled = {term: score / 4 for term, score in self.lexicon.items()}
-        return _scores(text, {"lexicon": scaled} if scaled else {})
+        return _scores(text, _engine(tuple(self.lexicon.items())))

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 
+import numpy
 import pandas
 import polars
 import pyarrow
@@ -81,9 +82,15 @@ def test_a_table_keeps_its_columns_and_has_its_text_found(read):
         sentira.analyze(scored, text="text")
 
 
+def test_streams_and_lazy_frames_lose_no_row(reviews):
+    expected = rows_of(sentira.analyze(pyarrow.table({"text": reviews})))
+    for data in (pyarrow.table({"text": reviews}).to_reader(3), polars.LazyFrame({"text": reviews})):
+        assert rows_of(sentira.analyze(data)) == expected
+
+
 def test_targets_are_phrases_offsets_columns_or_expressions():
     text = "The screen is great but the battery dies fast"
-    assert sentira.analyze(text, target=(28, 35)) == sentira.analyze(text, target="battery")
+    assert sentira.analyze(text, target=(numpy.int64(28), 35)) == sentira.analyze(text, target="battery")
     assert [own["sentiment"] for own in sentira.analyze([text] * 2, target=["screen", "x"])] == ["positive", None]
     frame = polars.LazyFrame({"body": [text] * 2, "about": ["screen", "battery"]})
     scored = frame.select(sentira.analyze(polars.col("body"), target=polars.col("about"))).collect()
@@ -108,9 +115,14 @@ def test_lexicons_rules_and_topics_may_be_objects_or_files_that_change(tmp_path)
         ("x", {"lang": "de"}, ValueError, "`lang`"),
         ("x", {"model": "gone.sentira"}, FileNotFoundError, "gone.sentira"),
         ("x", {"explian": True}, TypeError, "explian"),
-        ("x", {"rules": "a: (b"}, ValueError, "line 1, column 4"),
+        ("x", {"rules": "a: (b"}, ValueError, "^the rules: line 1, column 4"),
         (["x", "y", "z"], {"target": ["x"]}, ValueError, "rows"),
         ([["x"]], {}, TypeError, "list"),
+        (pandas.Series([["x"]]), {}, TypeError, "list"),
+        (polars.Series([b"fine"] * 200 + [b"caf\xe9"]), {}, ValueError, "(?i)utf-?8"),
+        (pandas.DataFrame([["x", "y"]], columns=["text"] * 2), {}, ValueError, "two columns"),
+        (pandas.Series(["x"]), {"target": pandas.Series(["x"], index=[1])}, ValueError, "indexes"),
+        ("x", {"output": "o.csv"}, TypeError, "output"),
         (object(), {}, TypeError, "object"),
         ({"a": ["x"]}, {"text": "b"}, ValueError, '"a"'),
     ],

@@ -52,6 +52,11 @@ def test_a_report_has_the_command_lines_figures_and_stays_in_its_frame():
     assert re.fullmatch(r'<iframe sandbox srcdoc="[^"<>]+"[^<>]*></iframe>', report._repr_html_())
 
 
+def test_periods_are_read_as_they_are_shown():
+    hotels = pandas.read_csv(EXAMPLES / "hotels.csv", parse_dates=["date"]).head(60)
+    assert "2025Q1" in sentira.report(hotels.assign(quarter=hotels["date"].dt.to_period("Q")), group="quarter").html
+
+
 def test_a_lexicon_is_built_read_and_scored_with(labelled, tmp_path):
     lexicon = sentira.build_lexicon(labelled)
     lexicon.save(tmp_path / "own.tsv")
@@ -76,6 +81,8 @@ def test_parsing_and_normalising():
 def test_a_failed_save_or_load_says_so(tmp_path):
     with pytest.raises(FileNotFoundError):
         sentira.Lexicon.load("en").save(tmp_path / "gone" / "own.tsv")
+    with pytest.raises(ValueError, match="no model"):
+        sentira.Model.load(EXAMPLES / "jargon.tsv")
     (tmp_path / "own.sentira").write_bytes(b"SENTIRA\0" + bytes(9))
     with pytest.raises(ValueError, match="own.sentira"):
         sentira.Model.load(tmp_path / "own.sentira")

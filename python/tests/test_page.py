@@ -53,7 +53,11 @@ def test_a_text_is_explained_as_it_is_typed(page):
 def test_a_dropped_spreadsheet_gives_the_report_and_the_scored_file(page, tmp_path):
     path = tmp_path / "hotels.csv"
     path.write_text(
-        (EXAMPLES / "hotels.csv").read_text(encoding="utf-8").replace("hotel,", "<b>hotel,", 1), encoding="utf-8"
+        (EXAMPLES / "hotels.csv")
+        .read_text(encoding="utf-8")
+        .replace("hotel,", "<b>hotel,", 1)
+        .replace("stars", "sentiment", 1),
+        encoding="utf-8",
     )
     script = "text => { const own = new DataTransfer(); own.items.add(new File([text], 'hotels.csv')); return own; }"
     page.dispatch_event(
@@ -65,7 +69,7 @@ def test_a_dropped_spreadsheet_gives_the_report_and_the_scored_file(page, tmp_pa
     with page.expect_download() as download:
         page.get_by_text("Save the scored file").click()
     assert download.value.suggested_filename == "hotels-scored.csv"
-    assert download.value.path().read_text(encoding="utf-8") == command("analyze", path)
+    assert download.value.path().read_text(encoding="utf-8") == command("analyze", path, "--prefix=sentiment2")
 
     page.set_input_files("#file", {"name": "old.xls", "mimeType": "text/plain", "buffer": b"x"})
     expect(page.locator("#file-problem")).to_contain_text(".xlsx")

@@ -44,6 +44,9 @@ def test_the_regressor_predicts_on_the_scale_of_its_rows(labelled):
     regressor = pickle.loads(pickle.dumps(SentimentRegressor().fit(frame, y)))
     high, low, blank = regressor.predict(pandas.DataFrame({"title": ["Note", "Note", None], "body": NEW}))
     assert low < 25 and high > 35 and blank == pytest.approx(numpy.mean(y))
+    with pytest.raises(ValueError, match="fitted on"):
+        regressor.predict(frame[["body", "title"]])
+    assert SentimentRegressor().fit(labelled["text"], numpy.array(y) / 1e7).predict(NEW[:1]) > 35 / 1e7
 
 
 def test_tf_idf_agrees_with_scikit_learns():

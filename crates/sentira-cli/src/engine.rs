@@ -55,6 +55,11 @@ impl Engine {
 
     /// The results of rows whose cells come end to end, by this thread.
     pub fn score(&self, cells: &[&str]) -> Result<Vec<u8>> {
+        self.score_while(cells, &|_| true)
+    }
+
+    /// `has_room` is told how many bytes each row's results take. Once it says no, the rest are left out.
+    fn score_while(&self, cells: &[&str], has_room: &impl Fn(usize) -> bool) -> Result<Vec<u8>> {
         // Waiting could last for ever in a process that was forked while another thread held the lock.
         let idle = || (0..1000).find_map(|_| self.idle.try_lock().ok());
         let kept = idle().and_then(|mut idle| idle.pop());
@@ -62,7 +67,14 @@ impl Engine {
         let (rows, mut out) = (cells.chunks(self.width), Vec::with_capacity(160 * cells.len()));
         let scored = seated.with_dependent_mut(|_, worker| {
             worker.preview(&mut rows.clone().map(|row| row.iter().map(|&cell| cell.to_owned()).collect()))?;
-            rows.into_iter().try_for_each(|row| self.results.write_row(&mut out, |fields| worker.annotate(row, fields)))
+            let mut written = 0;
+            for row in rows {
+                self.results.write_row(&mut out, |fields| worker.annotate(row, fields))?;
+                if !has_room(out.len() - std::mem::replace(&mut written, out.len())) {
+                    break;
+                }
+            }
+            Ok::<_, String>(())
         });
         if let Some(mut idle) = cells.iter().all(|cell| cell.len() <= LONG_TEXT).then(idle).flatten() {
             idle.push(seated);
@@ -71,8 +83,8 @@ impl Engine {
     }
 
     /// The same by rayon's threads, in parts.
-    pub fn score_in_parts(&self, cells: &[&str]) -> Result<Vec<Vec<u8>>> {
+    pub fn score_in_parts(&self, cells: &[&str], has_room: impl Fn(usize) -> bool + Sync) -> Result<Vec<Vec<u8>>> {
         let share = self.width * self.share(cells.len() / self.width);
-        cells.par_chunks(share).with_max_len(1).map(|own| self.score(own)).collect()
+        cells.par_chunks(share).with_max_len(1).map(|own| self.score_while(own, &has_room)).collect()
     }
 }

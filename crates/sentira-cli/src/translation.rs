@@ -9,6 +9,8 @@ use std::{
 use anyhow::{Context as _, Result, ensure};
 use sentira::{Context, Dataset, Focus};
 
+/// How the message of any failure starts.
+pub const FAILURE: &str = "cannot translate with";
 /// Output that is this many times the input, and a little more, is no translation.
 const MOST_GROWTH: u64 = 20;
 
@@ -42,7 +44,7 @@ impl Translation {
             all.push(phrase.to_mut());
         }
         all.retain(|text| !text.trim().is_empty());
-        translate(command, &mut all).with_context(|| format!("cannot translate with `{command}`"))
+        translate(command, &mut all).with_context(|| format!("{FAILURE} `{command}`"))
     }
 
     pub fn of_dataset(&self, Dataset { fields, contexts, .. }: &mut Dataset) -> Result<()> {

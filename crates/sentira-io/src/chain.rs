@@ -5,6 +5,7 @@ use std::{collections::VecDeque, path::PathBuf};
 use crate::{
     batch::{Batch, Reader},
     error::Error,
+    layout::Layout,
     opening::Opened,
     options::ReadOptions,
 };
@@ -17,13 +18,24 @@ pub(crate) struct Chain {
     pub options: ReadOptions,
     pub rows: u64,
     pub blank_rows: u64,
+    /// How many columns there are, and what the rows so far come to.
+    width: usize,
     bytes: usize,
 }
 
 impl Chain {
-    pub fn new(name: &str, current: Box<dyn Reader>, options: &ReadOptions) -> Self {
-        let (name, options) = (name.to_owned(), options.clone());
-        Self { name, current, later: VecDeque::new(), options, rows: 0, blank_rows: 0, bytes: 0 }
+    pub fn new(layout: &Layout, current: Box<dyn Reader>, options: &ReadOptions) -> Self {
+        let (name, options) = (layout.name.clone(), options.clone());
+        Self {
+            name,
+            current,
+            later: VecDeque::new(),
+            options,
+            rows: 0,
+            blank_rows: 0,
+            width: layout.columns.len(),
+            bytes: 0,
+        }
     }
 
     /// Fills `batch` with at least one record, or with none at the end of the last file.
@@ -31,7 +43,7 @@ impl Chain {
         loop {
             batch.clear();
             self.current.next_batch(batch)?;
-            self.bytes = self.bytes.saturating_add(batch.bytes.len() + batch.cells.len());
+            self.bytes = self.bytes.saturating_add(batch.bytes.len() + batch.records.len() * self.width);
             self.options.check_size(self.bytes).map_err(|problem| Error::file(&self.name, problem))?;
             batch.file.clone_from(&self.name);
             batch.rows_before = self.rows;

@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use arrow_array::{Array, ArrayRef, RecordBatch, cast::AsArray};
+use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
 use crate::{columns::quoted, contain::contained};
@@ -58,7 +59,8 @@ impl Frame {
 
 /// Calls `read` with the cells of each row in turn, as text. A null is empty.
 pub fn with_cells<T>(batch: &RecordBatch, read: impl FnOnce(&[&str]) -> T) -> Result<T, String> {
-    let as_text = |array: &ArrayRef| contained(|| arrow_cast::cast(array, &DataType::Utf8View));
+    let strict = CastOptions { safe: false, ..CastOptions::default() };
+    let as_text = |array: &ArrayRef| contained(|| cast_with_options(array, &DataType::Utf8View, &strict));
     let columns = batch.columns().iter().map(as_text).collect::<Result<Vec<_>, _>>()?;
     let mut cells = vec![""; batch.num_rows() * columns.len()];
     for (first, column) in columns.iter().enumerate() {

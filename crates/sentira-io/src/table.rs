@@ -52,7 +52,7 @@ impl Table {
 
     fn of_opened(opened: Opened, path: Option<&Path>, options: &ReadOptions) -> Self {
         let Opened { layout, reader, usual_output, title_rows, note } = opened;
-        let (records, path) = (Chain::new(&layout.name, reader, options), path.map(Path::to_owned));
+        let (records, path) = (Chain::new(&layout, reader, options), path.map(Path::to_owned));
         Self { layout, records, usual_output, path, title_rows, notes: Vec::from_iter(note) }
     }
 

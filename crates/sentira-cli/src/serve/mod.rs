@@ -20,7 +20,7 @@ use hyper_util::{
 use tokio::{
     net::TcpListener,
     sync::{Notify, Semaphore},
-    time::{sleep, timeout},
+    time::sleep,
 };
 use tokio_io_timeout::TimeoutStream;
 
@@ -76,7 +76,8 @@ pub fn run(Arguments { host, port, token, threads, timeout, scoring, translation
         serve(listener, server, &stop).await;
         Ok(())
     });
-    runtime.shutdown_timeout(Duration::from_secs(1));
+    // Work that has been stopped removes its files meanwhile.
+    runtime.shutdown_timeout(Duration::from_secs(10));
     served
 }
 
@@ -112,7 +113,7 @@ async fn serve(listener: TcpListener, server: Arc<Server>, stop: &Notify) {
     drop(listener);
     // A second signal does not wait.
     tokio::select! {
-        _ = timeout(server.patience, graceful.shutdown()) => {}
+        () = graceful.shutdown() => {}
         () = stop.notified() => {}
     }
 }

@@ -66,15 +66,24 @@ const explain = latest($("text-problem"), async () => {
 let file;
 const choices = $("choices").elements;
 
-function send(wanted, names) {
-  const chosen = names.filter(name => choices[name].value).map(name => [name, choices[name].value]);
-  return post(`v1/table/${wanted}?${new URLSearchParams([["name", file.name], ...chosen])}`, file);
+function send(wanted, names, more = []) {
+  const all = ["sheet", "encoding", "no_header", "keep_going", ...names];
+  const chosen = all.filter(name => choices[name].value).map(name => [name, choices[name].value]);
+  const query = new URLSearchParams([["name", file.name], ...chosen, ...more]);
+  return post(`v1/table/${wanted}?${query}`, file).catch(error => { $("more").open = true; throw error; });
+}
+
+// The start of the new columns' names, which none of the file's own may have.
+function freePrefix() {
+  const isTaken = prefix => [...choices.text.options].some(({ value }) => `${value}_`.startsWith(`${prefix}_`));
+  let prefix = "sentiment";
+  for (let number = 2; isTaken(prefix); number++) prefix = `sentiment${number}`;
+  return prefix;
 }
 
 const listColumns = latest($("file-problem"), async () => {
   [$("choices").hidden, $("columns").hidden, $("made").hidden] = [false, true, true];
-  const response = await send("columns", ["sheet", "encoding"]).catch(error => { $("more").open = true; throw error; });
-  const { columns, text } = await response.json();
+  const { columns, text } = await (await send("columns", [])).json();
   return () => {
     for (const name of ["text", "date", "group", "rating"]) {
       choices[name].replaceChildren(new Option(name === "text" ? "Choose" : "None", ""), ...columns.map(own => new Option(own, own)));
@@ -93,14 +102,16 @@ const makeReport = latest($("file-problem"), async () => {
   [$("go").disabled, $("made").hidden, $("progress").textContent] = [true, true, `Reading ${file.name}…`];
   try {
     const [, stem, ending] = file.name.match(/(.*)\.(.*)/s);
-    const reading = ["text", "sheet", "encoding"];
     const columns = ["group", ...choices.date.value ? ["date", "date_order"] : [], ...choices.rating.value ? ["rating", "scale"] : []];
-    const report = await (await send("report", [...reading, ...columns])).text();
-    const scored = await (await send("scored", reading)).blob();
+    const scored = await (await send("scored", ["text"], [["prefix", freePrefix()]])).blob();
+    const report = await send("report", ["text", ...columns]).then(own => own.text(), error => error);
     return () => {
       offer($("scored"), scored, `${stem}-scored.${ending.toLowerCase() === "txt" ? "csv" : ending}`);
+      $("made").hidden = false;
+      $("saved").hidden = $("report").hidden = report instanceof Error;
+      if (report instanceof Error) throw report;
       offer($("saved"), new Blob([report], { type: "text/html" }), `${stem}-report.html`);
-      [$("report").srcdoc, $("made").hidden] = [report, false];
+      $("report").srcdoc = report;
     };
   } finally {
     [$("go").disabled, $("progress").textContent] = [false, ""];
@@ -117,7 +128,7 @@ function choose(files) {
 $("text").oninput = explain;
 $("token").onchange = () => { explain(); if (file) listColumns(); };
 $("file").onchange = () => choose($("file").files);
-choices.sheet.onchange = choices.encoding.onchange = listColumns;
+choices.sheet.onchange = choices.encoding.onchange = choices.no_header.onchange = listColumns;
 $("choices").onsubmit = event => { event.preventDefault(); makeReport(); };
 document.ondragover = event => { event.preventDefault(); $("drop").classList.add("over"); };
 document.ondragleave = () => $("drop").classList.remove("over");

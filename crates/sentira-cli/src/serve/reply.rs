@@ -7,6 +7,8 @@ use hyper::{
     header::{self, HeaderValue},
 };
 
+use crate::{print::note, translation};
+
 pub type Reply = Response<Full<Bytes>>;
 
 pub const JSON: &str = "application/json";
@@ -41,9 +43,14 @@ impl Refusal {
         Self::new(StatusCode::TOO_MANY_REQUESTS, "the server is full; try again in a moment")
     }
 
+    /// For an error of the work itself. A translator's command is the operator's own, and may hold a key.
+    pub fn of_work(message: &str) -> Self {
+        if message.contains(translation::FAILURE) { Self::failed(message) } else { Self::bad(message) }
+    }
+
     /// The cause is the operator's to see, and not the client's.
     pub fn failed(error: impl std::fmt::Display) -> Self {
-        crate::print::note(format!("error: {error:#}"));
+        note(format!("error: {error:#}"));
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the server failed; its log says why")
     }
 

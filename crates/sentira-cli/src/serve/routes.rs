@@ -11,9 +11,8 @@ use hyper::{
     body::Incoming,
     header::{self, HeaderValue},
 };
-use rayon::ThreadPool;
 use serde_json::json;
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 
 use super::{
     access::Access,
@@ -24,10 +23,12 @@ use super::{
     texts::{self, Texts},
     uploads::{self, Uploads, Wanted},
 };
-use crate::{console::pool, scoring::Scoring, translation::Translation};
+use crate::{console::Console, scoring::Scoring, translation::Translation};
 
 const MOST_QUEUED: usize = 64;
 const MOST_UPLOADS: usize = 2;
+/// Work may take this many times as long as a slow client.
+const PATIENCES: u32 = 10;
 
 #[derive(Clone, Copy)]
 enum Route {
@@ -62,7 +63,7 @@ pub struct Server {
     metrics: Metrics,
     texts: Texts,
     uploads: Uploads,
-    pool: ThreadPool,
+    threads: usize,
     queue: Arc<Semaphore>,
     uploading: Arc<Semaphore>,
 }
@@ -82,7 +83,7 @@ impl Server {
             metrics: Metrics::new(),
             texts: Texts::new(&scoring, translation.clone())?,
             uploads: Uploads { scoring, translation, threads },
-            pool: pool(None, threads)?,
+            threads,
             queue: Semaphore::new(MOST_QUEUED).into(),
             uploading: Semaphore::new(MOST_UPLOADS).into(),
         })
@@ -97,7 +98,9 @@ impl Server {
     }
 
     async fn follow(self: &Arc<Self>, route: Option<Route>, request: &mut Request<Incoming>) -> Result<Reply, Refusal> {
-        self.access.check_site(request.headers())?;
+        if !matches!(route, Some(Route::Health)) {
+            self.access.check_site(request.headers())?;
+        }
         let route = route
             .ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is no such path; /openapi.json lists them"))?;
         let method = if matches!(route, Route::Analyze | Route::Upload(_)) { "POST" } else { "GET" };
@@ -129,32 +132,39 @@ impl Server {
         if let Some(answer) = self.texts.answer_quickly(&body.bytes, &self.metrics.texts)? {
             return Ok(reply(JSON, answer));
         }
-        self.apart(&self.queue, move |server| {
-            let answer = server.pool.install(|| server.texts.answer(&body.bytes, &server.metrics.texts))?;
-            Ok(reply(JSON, body.answer(answer)))
-        })
-        .await
+        self.apart(&self.queue, move |server| Ok((JSON, server.texts.answer(body.as_ref(), &server.metrics.texts)?)))
+            .await
     }
 
     async fn upload(self: &Arc<Self>, wanted: Wanted, request: &mut Request<Incoming>) -> Result<Reply, Refusal> {
         let query = uploads::Query::new(wanted, request.uri().query().unwrap_or_default())?;
         let body = self.bodies.read(request, uploads::MOST_BYTES, self.patience).await?;
-        self.apart(&self.uploading, move |server| {
-            let (kind, answer) = server.uploads.answer(&query, &body.bytes)?;
-            Ok(reply(kind, body.answer(answer)))
-        })
-        .await
+        self.apart(&self.uploading, move |server| server.uploads.answer(&query, body.as_ref())).await
     }
 
-    /// Does work on another thread, if the queue has room.
+    /// Does work on threads of its own, if the queue has room. It is stopped if it is too slow, or the client goes.
     async fn apart(
         self: &Arc<Self>,
         queue: &Arc<Semaphore>,
-        work: impl FnOnce(&Self) -> Result<Reply, Refusal> + Send + 'static,
+        work: impl FnOnce(&Self) -> Result<(&'static str, Vec<u8>), Refusal> + Send + 'static,
     ) -> Result<Reply, Refusal> {
         let (place, server) = (queue.clone().try_acquire_owned().map_err(|_| Refusal::busy())?, self.clone());
+        let (console, most) = (Console::new(None), self.patience * PATIENCES);
+        let _stopper = StopOnDrop(console.clone());
+        let running = spawn_blocking(move || (console.run(server.threads, || Ok(work(&server))), place).0);
+        let late = format!("the work took over {} s; split the request", most.as_secs());
+        let done = timeout(most, running).await.map_err(|_| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, late))?;
         // A panic's own words might quote a text.
-        let done = tokio::task::spawn_blocking(move || (work(&server), place).0).await;
-        done.map_err(|_| Refusal::failed("a request's work ended early"))?
+        let (kind, answer) =
+            done.map_err(|_| Refusal::failed("a request's work ended early"))?.map_err(Refusal::failed)??;
+        Ok(reply(kind, self.bodies.answer(answer)?))
+    }
+}
+
+struct StopOnDrop(Arc<Console>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop.request();
     }
 }

@@ -3,14 +3,17 @@
 use std::{
     borrow::Cow,
     collections::{BTreeMap, HashMap},
-    sync::{Arc, PoisonError, RwLock},
+    sync::{
+        Arc, PoisonError, RwLock,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use hyper::StatusCode;
 use prometheus_client::metrics::counter::Counter;
 use sentira::{
-    Language, Model,
+    Language, Model, Rules,
     lexicon::{self, Categories, Lexicon},
     opinions::Topics,
 };
@@ -18,7 +21,10 @@ use sentira_io::{Results, text_of};
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
-use super::reply::Refusal;
+use super::{
+    body::{MOST_ANSWER_BYTES, check_answer},
+    reply::Refusal,
+};
 use crate::{
     analysis::{Analysis, prefix},
     contexts::Contexts,
@@ -32,11 +38,15 @@ pub const MOST_BYTES: usize = 8 << 20;
 const MOST_TEXTS: usize = 10_000;
 const QUICK_BYTES: usize = 4096;
 const MOST_KEPT: usize = 64;
+/// Each word may match each of a request's own rules and topics, and each match repeats a name.
 const MOST_RULE_BYTES: usize = 16 << 10;
+const MOST_RULES: usize = 100;
+const MOST_NAME_BYTES: usize = 64;
+const MOST_RULED_BYTES: usize = 64 << 10;
 
 /// No member of it is a path.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "an object with `text` or `texts`")]
+#[serde(default, deny_unknown_fields)]
 struct Request<'a> {
     #[serde(borrow, deserialize_with = "even_if_null")]
     text: Option<&'a RawValue>,
@@ -70,6 +80,13 @@ enum Listed {
 }
 
 impl Listed {
+    fn names(&self) -> Vec<&String> {
+        match self {
+            Self::Names(names) => names.iter().collect(),
+            Self::Words(lists) => lists.keys().collect(),
+        }
+    }
+
     /// With `has_names`, each name is one of its own words.
     fn to_categories(&self, has_names: bool) -> Categories {
         let mut all = Categories::default();
@@ -127,14 +144,16 @@ impl Texts {
             return Ok(None);
         };
         let engine = self.known(&request).filter(|own| own.is_quick(body.len()));
-        engine.map(|own| request.answer(&own, counter, |cells| Ok(vec![own.score(cells)?]))).transpose()
+        engine.map(|own| request.answer(&own, counter, |cells, _| Ok(vec![own.score(cells)?]))).transpose()
     }
 
     /// It uses rayon's threads.
     pub fn answer(&self, body: &[u8], counter: &Counter) -> Result<Vec<u8>, Refusal> {
         let request = Request::new(body)?;
         let engine = self.known(&request).map_or_else(|| self.engine(&request), Ok).map_err(Refusal::bad)?;
-        request.answer(&engine, counter, |cells| engine.score_in_parts(cells))
+        request.answer(&engine, counter, |cells, taken| {
+            engine.score_in_parts(cells, |bytes| taken.fetch_add(bytes, Ordering::Relaxed) <= MOST_ANSWER_BYTES)
+        })
     }
 
     fn known(&self, request: &Request) -> Option<Arc<Engine>> {
@@ -186,7 +205,12 @@ impl Texts {
         if let Some(rules) = &request.rules {
             let mut categories = self.categories.clone();
             categories.merge(request.categories.as_ref().map(|own| own.to_categories(false)).unwrap_or_default());
-            let ruled = rules.parse().and_then(|rules| model.with_rules(rules, &categories, sentira::builtin()));
+            let rules: Rules = rules.parse().context("in `rules`")?;
+            ensure!(
+                rules.labels().iter().all(|own| own.len() <= MOST_NAME_BYTES),
+                "a rule's label is over 64 bytes; shorten it"
+            );
+            let ruled = model.with_rules(rules, &categories, sentira::builtin());
             model = Cow::Owned(ruled.context("in `rules`")?);
         }
         Ok(model)
@@ -195,22 +219,43 @@ impl Texts {
 
 impl<'a> Request<'a> {
     fn new(body: &'a [u8]) -> Result<Self, Refusal> {
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+        if !body.trim_ascii_start().starts_with(b"{") {
+            return Err(Refusal::bad(r#"the body must be a JSON object, such as {"text": "I love it"}"#));
+        }
         let own: Self =
             serde_json::from_slice(body).map_err(|error| Refusal::bad(format!("cannot read the body: {error}")))?;
-        let count = own.texts.as_ref().map_or(1, Vec::len);
+        let (count, topics) = (own.texts().len(), own.topics.as_ref().map(Listed::names).unwrap_or_default());
         let too_large = |what: String| Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, what));
         Err(Refusal::bad(match &own {
             _ if count > MOST_TEXTS => return too_large(format!("there are over {MOST_TEXTS} texts; split them")),
-            Self { rules: Some(rules), .. } if rules.len() > MOST_RULE_BYTES => {
-                return too_large("`rules` is over the limit of 16 KiB; start the server with --rules".into());
+            Self { rules: Some(rules), .. }
+                if rules.len() > MOST_RULE_BYTES || rules.matches([':', '：']).count() > MOST_RULES =>
+            {
+                return too_large(
+                    "`rules` is over the limit of 16 KiB or 100 rules; start the server with --rules".into(),
+                );
             }
-            Self { prefix: Some(prefix), .. } if prefix.len() > 64 => "`prefix` is over 64 bytes; shorten it",
+            _ if topics.len() > MOST_RULES => return too_large("there are over 100 `topics`; split them".into()),
+            _ if (own.rules.is_some() || own.topics.is_some())
+                && own.texts().iter().any(|text| text.get().len() > MOST_RULED_BYTES) =>
+            {
+                return too_large("with `rules` or `topics`, a text is over the limit of 64 KiB; split it".into());
+            }
+            _ if topics.iter().copied().chain(&own.prefix).any(|name| name.len() > MOST_NAME_BYTES) => {
+                "`prefix` or a topic's name is over 64 bytes; shorten it"
+            }
+            Self { categories: Some(_), rules: None, .. } => "`categories` are for `rules`; give those too",
             _ if own.text.is_some() == own.texts.is_some() => "give either `text` or `texts`",
             Self { target: Some(_), targets: Some(_), .. } => "give either `target` or `targets`",
             Self { targets: Some(all), .. } if all.len() != count => "give `targets` one for each text",
             Self { window: Some(_), target: None, targets: None, .. } => "`window` needs `target` or `targets`",
             _ => return Ok(own),
         }))
+    }
+
+    fn texts(&self) -> &[&'a RawValue] {
+        self.texts.as_deref().unwrap_or(self.text.as_slice())
     }
 
     fn window(&self) -> Option<Option<usize>> {
@@ -229,7 +274,7 @@ impl<'a> Request<'a> {
 
     /// Each text's fields and its target, end to end.
     fn cells(&self, width: usize) -> Result<Vec<Cow<'a, str>>> {
-        let (texts, mut cells) = (self.texts.as_deref().unwrap_or(self.text.as_slice()), Vec::new());
+        let (texts, mut cells) = (self.texts(), Vec::new());
         let fields = width - usize::from(self.window().is_some());
         for (row, &text) in texts.iter().enumerate() {
             let listed: Option<Vec<&RawValue>> =
@@ -251,13 +296,16 @@ impl<'a> Request<'a> {
         &self,
         engine: &Engine,
         counter: &Counter,
-        score: impl Fn(&[&str]) -> Result<Vec<Vec<u8>>>,
+        score: impl Fn(&[&str], &AtomicUsize) -> Result<Vec<Vec<u8>>>,
     ) -> Result<Vec<u8>, Refusal> {
         let cells = self.cells(engine.width).map_err(Refusal::bad)?;
-        let parts = score(&Vec::from_iter(cells.iter().map(AsRef::as_ref))).map_err(Refusal::failed)?;
+        let parts = score(&Vec::from_iter(cells.iter().map(AsRef::as_ref)), &AtomicUsize::new(0));
+        let parts = parts.map_err(|error| Refusal::of_work(&format!("{error:#}")))?;
+        let bytes = parts.iter().map(Vec::len).sum();
+        check_answer(bytes)?;
         counter.inc_by((cells.len() / engine.width) as u64);
         let [start, end] = if self.texts.is_some() { ["{\"results\":[", "]}"] } else { [""; 2] };
-        let mut answer = Vec::with_capacity(parts.iter().map(Vec::len).sum::<usize>() + 16);
+        let mut answer = Vec::with_capacity(bytes + 16);
         answer.extend_from_slice(start.as_bytes());
         parts.iter().for_each(|part| answer.extend_from_slice(part));
         answer.pop_if(|last| *last == b',');

@@ -1,24 +1,20 @@
 //! Tables that are sent whole. Each is put in a private folder under a name of the server's own, for `report` or `analyze` to read.
 
-use std::{ffi::OsString, fs, path::Path};
+use std::{ffi::OsString, fs, io::Read, path::Path};
 
 use anyhow::Result;
 use hyper::StatusCode;
 use sentira_io::{ReadOptions, Table};
 use serde_json::json;
 
-use super::reply::{HTML, JSON, Refusal};
-use crate::{
-    analyze,
-    console::{Console, parse},
-    input::Upload,
-    report,
-    scoring::Scoring,
-    translation::Translation,
+use super::{
+    body::{MOST_ANSWER_BYTES, check_answer},
+    reply::{HTML, JSON, Refusal},
 };
+use crate::{analyze, console::parse, input::Upload, report, scoring::Scoring, translation::Translation};
 
 pub const MOST_BYTES: usize = 32 << 20;
-const MOST_UNPACKED_BYTES: usize = 256 << 20;
+const MOST_UNPACKED_BYTES: usize = 128 << 20;
 /// Each ending that is taken, with the ending and the kind of its scored file.
 const FORMATS: [(&str, &str, &str); 6] = [
     ("csv", "csv", "text/csv; charset=utf-8"),
@@ -29,11 +25,11 @@ const FORMATS: [(&str, &str, &str); 6] = [
     ("xlsx", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
 ];
 /// The options that a request may give. None of them names a file or a command.
-const READING: [&str; 4] = ["text", "sheet", "encoding", "no_header"];
+const READING: [&str; 5] = ["text", "sheet", "encoding", "no_header", "keep_going"];
 const OF_REPORT: [&str; 7] = ["lang", "date", "date_order", "group", "entity", "rating", "scale"];
 const OF_SCORED: [&str; 9] =
     ["lang", "target", "window", "prefix", "probabilities", "explain", "sentences", "emotions", "aspects"];
-const FLAGS: [&str; 6] = ["no_header", "probabilities", "explain", "sentences", "emotions", "aspects"];
+const FLAGS: [&str; 7] = ["no_header", "keep_going", "probabilities", "explain", "sentences", "emotions", "aspects"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
@@ -95,7 +91,7 @@ impl Query {
             (true, option) => format!("--{option}"),
             (false, option) => format!("--{option}={value}"),
         });
-        let own = own.chain([format!("--threads={threads}"), "--keep-going".into(), "-o".into()]);
+        let own = own.chain([format!("--threads={threads}"), "-o".into()]);
         own.map(OsString::from).chain([output.into(), input.into()]).collect()
     }
 }
@@ -107,7 +103,7 @@ pub struct Uploads {
 }
 
 impl Uploads {
-    /// The answer's kind, and its bytes.
+    /// The answer's kind, and its bytes. The thread must have a `Console`.
     pub fn answer(&self, query: &Query, body: &[u8]) -> Result<(&'static str, Vec<u8>), Refusal> {
         let folder = private_folder().map_err(Refusal::failed)?;
         let input = folder.path().join(format!("sent.{}", query.format.0));
@@ -117,13 +113,17 @@ impl Uploads {
             Wanted::Report => self.run(query, &input, "html").map(|own| (HTML, own)),
             Wanted::Scored => self.run(query, &input, query.format.1).map(|own| (query.format.2, own)),
         };
-        answer.map_err(|error| {
+        let (kind, answer) = answer.map_err(|error| {
             let message = format!("{error:#}").replace(&input.display().to_string(), &query.name);
-            let is_large = message.contains(&format!("over the limit of {} MiB", MOST_UNPACKED_BYTES >> 20));
-            let status = if is_large { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
+            let message = message.replace(&folder.path().join("made").display().to_string(), "the answer");
             // What follows is advice on using the command line.
-            Refusal::new(status, message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "))
-        })
+            let message = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            match message.contains(&format!("over the limit of {} MiB", MOST_UNPACKED_BYTES >> 20)) {
+                true => Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message),
+                false => Refusal::of_work(message),
+            }
+        })?;
+        check_answer(answer.len()).map(|()| (kind, answer))
     }
 
     fn run(&self, query: &Query, input: &Path, ending: &str) -> Result<Vec<u8>> {
@@ -131,19 +131,20 @@ impl Uploads {
         let arguments = query.arguments(input, &output, self.threads);
         let upload = Some(Upload { name: query.name.clone(), most_bytes: MOST_UNPACKED_BYTES });
         let scoring = |own: &Scoring| Scoring { lang: own.lang.or(self.scoring.lang), ..self.scoring.clone() };
-        Console::new(None).run(self.threads, || {
-            if query.wanted == Wanted::Report {
-                anyhow::ensure!(!self.translation.is_wanted(), "this server translates its texts, and a report cannot");
-                let mut own: report::Arguments = parse(arguments)?;
-                (own.input.upload, own.scoring) = (upload, scoring(&own.scoring));
-                return report::run(&own);
-            }
+        if query.wanted == Wanted::Report {
+            anyhow::ensure!(!self.translation.is_wanted(), "this server translates its texts, and a report cannot");
+            let mut own: report::Arguments = parse(arguments)?;
+            (own.input.upload, own.scoring) = (upload, scoring(&own.scoring));
+            report::run(&own)?;
+        } else {
             let mut own: analyze::Arguments = parse(arguments)?;
-            (own.input.upload, own.scoring, own.translation) =
-                (upload, scoring(&own.scoring), self.translation.clone());
-            analyze::run(&own)
-        })?;
-        Ok(fs::read(output)?)
+            (own.input.upload, own.scoring) = (upload, scoring(&own.scoring));
+            own.translation = self.translation.clone();
+            analyze::run(&own)?;
+        }
+        let mut made = Vec::new();
+        fs::File::open(output)?.take(MOST_ANSWER_BYTES as u64 + 1).read_to_end(&mut made)?;
+        Ok(made)
     }
 }
 
@@ -166,9 +167,9 @@ fn columns(query: &Query, input: &Path) -> Result<Vec<u8>> {
     };
     let (table, text) = match Table::open(Some(input), &options) {
         Ok(table) => (table.columns().to_vec(), table.text_columns()),
-        Err(error) => {
-            let any = Table::open(Some(input), &ReadOptions { text: vec!["1".into()], ..options });
-            (any.or(Err(error))?.columns().to_vec(), Vec::new())
+        Err(_) => {
+            let any = Table::open(Some(input), &ReadOptions { text: vec!["1".into()], ..options })?;
+            (any.columns().to_vec(), Vec::new())
         }
     };
     Ok(json!({ "columns": table, "text": text }).to_string().into())

@@ -44,6 +44,14 @@ impl Server {
         answer(stream)
     }
 
+    fn wait_for_queue(&self, len: usize) {
+        let is_so = |_| {
+            thread::sleep(Duration::from_millis(20));
+            self.send("GET /metrics", "", b"").1.contains(&format!("sentira_queued {len}\n"))
+        };
+        assert!((0..1000).any(is_so), "the queue never had {len}");
+    }
+
     fn analyze(&self, body: Value) -> (u16, Value) {
         let (status, body) = self.send("POST /v1/analyze", "", body.to_string().as_bytes());
         (status, body.parse().unwrap())
@@ -141,6 +149,7 @@ fn a_table_is_scored_and_reported_on_as_by_the_commands() {
         folder.run("report a.csv --group product").text()
     );
     assert_eq!(sent("columns?name=a.csv", b"a,b\n1,2\n").1, r#"{"columns":["a","b"],"text":[]}"#);
+    assert!(sent("scored?name=a.csv", b"text\nQu\xe9 desastre\n").1.contains("--encoding"));
     assert_eq!(sent("scored?name=A.XLSX", workbook).0, 200);
     let (status, problem) = sent("report?name=mine.csv&date=gone", EXAMPLE.as_bytes());
     assert!(status == 400 && problem.starts_with(r#"{"error":"mine.csv: "#), "{problem}");
@@ -182,9 +191,34 @@ fn large_and_slow_requests_are_refused() {
     );
     assert_eq!(server.send("POST /v1/analyze", "", &vec![b' '; 9 << 20]).0, 413);
     assert_eq!(server.analyze(json!({ "texts": vec!["a"; 10_001] })).0, 413);
+    assert_eq!(server.analyze(json!({ "text": "a", "rules": "x: a\n".repeat(101) })).0, 413);
+    assert_eq!(
+        server.send("POST /v1/table/scored?name=a.csv", "Content-Type: multipart/form-data\r\n", b"text\na").0,
+        415
+    );
     assert_eq!(server.send("POST /v1/analyze", "Content-Encoding: gzip\r\n", b"x").0, 415);
     assert_eq!(answer(server.begin("POST /v1/analyze", "Content-Length: 9\r\n")).0, 408);
     assert_eq!(TcpStream::connect(&server.address).unwrap().read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn a_table_that_unpacks_too_far_is_refused() {
+    let names = String::from_iter((0..5000).map(|column| format!(",c{column}")));
+    let ragged = format!("text{names}\n{}", "Good\n".repeat(30_000));
+    assert_eq!(Server::start("").send("POST /v1/table/report?name=a.csv", "", ragged.as_bytes()).0, 413);
+}
+
+#[test]
+fn work_stops_when_its_client_goes() {
+    let (server, gaps) = (Server::start(""), "_? ".repeat(10));
+    let rules = format!("$a = {gaps}\n$b = {}\n{}", "$a ".repeat(10), "x: $b $b ..30 z\n".repeat(99));
+    let body = json!({ "text": "good ".repeat(12_000), "rules": rules }).to_string();
+    let mut stream = server.begin("POST /v1/analyze", &format!("Content-Length: {}\r\n", body.len()));
+    stream.write_all(body.as_bytes()).unwrap();
+    server.wait_for_queue(1);
+    assert_eq!(server.analyze(json!({ "text": "Good", "prefix": "p" })).1["p"], "positive");
+    drop(stream);
+    server.wait_for_queue(0);
 }
 
 #[cfg(unix)]
@@ -197,9 +231,7 @@ fn a_full_queue_is_refused_at_once_and_a_signal_loses_no_answer() {
     let body = json!({ "text": "A private and lovely text" });
     thread::scope(|scope| {
         let waiting = Vec::from_iter((0..64).map(|_| scope.spawn(|| server.analyze(body.clone()))));
-        while !server.send("GET /metrics", "", b"").1.contains("sentira_queued 64") {
-            thread::sleep(Duration::from_millis(20));
-        }
+        server.wait_for_queue(64);
         let refused = server.analyze(body.clone()).0;
         std::process::Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap();
         while TcpStream::connect(&server.address).is_ok() {

@@ -165,6 +165,7 @@ impl Cascade {
             (own, rest) = rest.split_at(rest.iter().take_while(|own| own.0 == number).count());
             let mut done = tokens.start;
             for start in tokens.clone().take_while(|_| anywhere).chain(own.iter().map(|own| own.1)) {
+                crate::stop::check();
                 let attempt = Attempt {
                     parsed: &self.rules.0,
                     tests: &self.tests,
