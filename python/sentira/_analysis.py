@@ -14,6 +14,8 @@ from ._running import ENDINGS, File, folder, plain, warn_of
 Result = dict[str, Any]
 Named = str | os.PathLike[str] | File
 MOST_KEPT = 16
+# The options whose values may change under the same name, or may not be hashed.
+LISTED = {*ENDINGS, "text"}
 
 
 class Options(TypedDict, total=False):
@@ -50,6 +52,11 @@ def engine_for(columns: Mapping[str, Any], options: Mapping[str, object], is_lon
     return engine
 
 
+def check_are_free(fields: list[str], columns: Mapping[str, Any]) -> None:
+    if taken := next((name for name in fields if name in columns), None):
+        raise ValueError(f"the table already has a column {taken!r}; give the new columns another name with `prefix`")
+
+
 _kept: dict[Hashable, Engine] = {}
 
 
@@ -66,18 +73,22 @@ def _frozen(value: object) -> object:
     return tuple(map(_frozen, own)) if isinstance(own, list | tuple) else _frozen(own) if isinstance(own, dict) else own
 
 
-def _engine(options: Mapping[str, object], has_target: bool = False) -> Engine:
-    """That for lone texts. A model of several fields takes each as its first."""
-    key = has_target, *[(name, _frozen(own) if name in ENDINGS else own) for name, own in options.items()]
+def _kept_engine(names: tuple[str, ...], options: Mapping[str, object], is_lone: bool) -> Engine:
+    """That for these columns, of which the options name the text."""
+    key = names, is_lone, *[(name, _frozen(own) if name in LISTED else own) for name, own in options.items()]
     if (engine := _kept.get(key)) is None:
-        if options.get("text") is not None:
-            raise ValueError("`text` names a column, and this is no table; leave it out")
         if len(_kept) >= MOST_KEPT:
             _kept.clear()
-        columns: dict[str, Any] = {"text": [], "target": []} if has_target else {"text": []}
-        named = {"text": "text", "target": "target" if has_target else None}
-        engine = _kept[key] = engine_for(columns, {**options, **named}, is_lone=True)
+        engine = _kept[key] = engine_for({name: [] for name in names}, options, is_lone)
     return engine
+
+
+def _engine(options: Mapping[str, object], has_target: bool = False) -> Engine:
+    """That for lone texts. A model of several fields takes each as its first."""
+    if options.get("text") is not None:
+        raise ValueError("`text` names a column, and this is no table; leave it out")
+    names = ("text", "target") if has_target else ("text",)
+    return _kept_engine(names, {**options, "target": "target"} if has_target else options, is_lone=True)
 
 
 _usual: Engine | None = None
@@ -136,9 +147,9 @@ def _of_column(texts: Any, options: dict[str, Any], threads: int) -> Any:
 
 def _of_table(table: Any, options: dict[str, Any], threads: int) -> Any:
     columns = _tables.columns(table)
-    engine = engine_for(columns, options)
-    if taken := next((name for name in engine.fields if name in columns), None):
-        raise ValueError(f"the table already has a column {taken!r}; give the new columns another name with `prefix`")
+    # Unless it is named, the text is told by the first rows, and another table's might be elsewhere.
+    engine = _kept_engine(tuple(columns), options, False) if options.get("text") else engine_for(columns, options)
+    check_are_free(engine.fields, columns)
     if missing := next((name for name in engine.columns if name not in columns), None):
         raise ValueError(f"{missing!r} is no column of the table; take it out as one first")
     results = _results(engine, table, [columns[name] for name in engine.columns], threads)

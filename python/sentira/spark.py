@@ -10,7 +10,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from . import _commands, _tables
-from ._analysis import Options, engine_for
+from ._analysis import Options, check_are_free, engine_for
 from ._native import Engine
 from ._resources import Lexicon
 from ._running import ENDINGS, File, folder, plain, read
@@ -52,7 +52,7 @@ class _Scorer:
 
 
 def analyze(frame: DataFrame, /, **options: Unpack[Options]) -> DataFrame:
-    """The same rows with the columns of `sentira.analyze`, whose keywords it takes. `text` is "text" unless given.
+    """The same rows with the columns of `sentira.analyze`, whose keywords it takes. Only names tell it the text.
 
     Models and other files are read on the driver, and sent to the executors.
     """
@@ -63,8 +63,7 @@ def analyze(frame: DataFrame, /, **options: Unpack[Options]) -> DataFrame:
     }
     head: dict[str, Any] = {name: [] for name in frame.columns}
     engine = engine_for(head, own)
-    if taken := next((name for name in engine.fields if name in head), None):
-        raise ValueError(f"the table already has a column {taken!r}; give the new columns another name with `prefix`")
+    check_are_free(engine.fields, head)
     added = from_arrow_schema(pyarrow.table(engine.arrays([], 1)).schema)
     scorer = frame.sparkSession.sparkContext.broadcast(_Scorer(head, own))
 
