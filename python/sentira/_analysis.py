@@ -26,6 +26,10 @@ class Options(TypedDict, total=False):
     lexicon: Named | Mapping[str, float] | Sequence[Named] | None
     rules: Named | None
     categories: Named | Mapping[str, Sequence[str]] | Sequence[Named] | None
+    escalate: Named | None
+    escalate_share: float | None
+    escalate_below: float | None
+    precision: str | None
     probabilities: bool
     explain: bool
     sentences: bool

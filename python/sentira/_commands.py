@@ -13,10 +13,13 @@ from ._running import folder, read
 
 
 def train(data: object, /, *, label: str = "label", **options: object) -> Model:
-    """Makes a model from labelled rows, as `sentira train` does. Its `figures` say how good it is."""
+    """Makes a model from labelled rows, as `sentira train` does. Its `figures` say how good it is.
+
+    With `teacher`, the rows need no labels.
+    """
     with folder() as own:
-        output = own.path("model.sentira")
-        figures = json.loads(own.run("train", data, label=label, output=output, json=True, **options))
+        output, column = own.path("model.sentira"), None if options.get("teacher") and label == "label" else label
+        figures = json.loads(own.run("train", data, label=column, output=output, json=True, **options))
         return Model(read(output), figures)
 
 

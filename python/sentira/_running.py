@@ -13,6 +13,8 @@ from . import _native, _tables
 # The options that name files, with the ending of one that is made from an object.
 ENDINGS = {
     "model": "sentira",
+    "escalate": "sentira",
+    "teacher": "sentira",
     "lexicon": "json",
     "rules": "rules",
     "categories": "tsv",
@@ -67,7 +69,9 @@ def plain(value: Any) -> Any:
 def _as_file(option: str, value: object) -> File | None:
     """The file that an object stands for; `None` for a path or a name."""
     if isinstance(value, File):
-        return value
+        # Results name the model that answered, so two must differ.
+        is_second = option == "escalate" and value._name == "model.sentira"
+        return File(value._data, "escalate.sentira") if is_second else value
     if isinstance(value, Mapping) and option in ("lexicon", "model"):
         return File(json.dumps({term: float(score) for term, score in value.items()}).encode(), "lexicon.json")
     if isinstance(value, Mapping) and option in ("topics", "categories"):
@@ -96,7 +100,9 @@ class Folder:
 
         self.root = self.root or tempfile.mkdtemp(prefix="sentira-")
         self.count += 1
-        return os.path.join(self.root, f"{self.count}-{name}")
+        # Each has a folder, so that it keeps its name.
+        os.mkdir(own := os.path.join(self.root, str(self.count)))
+        return os.path.join(own, name)
 
     def put(self, file: File) -> str:
         path = self.path(file._name)
@@ -144,7 +150,7 @@ def folder() -> Iterator[Folder]:
     except ValueError as error:
         # The user never saw the folder, and it is about to go.
         message = (
-            re.sub(re.escape(own.root) + r"[/\\]\d+-(\w+)[.\w]*", r"the \1", str(error)) if own.root else str(error)
+            re.sub(re.escape(own.root) + r"[/\\]\d+[/\\](\w+)[.\w]*", r"the \1", str(error)) if own.root else str(error)
         )
         raise (TypeError if message.startswith("unexpected argument") else ValueError)(message) from None
     finally:

@@ -49,6 +49,7 @@ impl Analysis {
             analyzer: analyzer(),
             writer: Writer::new(&self.lists, analyzer(), Spans(&self.text_columns), self.topics.as_ref()),
             counts: Counts::default(),
+            has_sentences: self.lists.sentences,
             text_columns: self.text_columns.len(),
             contexts: &self.contexts,
             translation: &self.translation,
@@ -61,6 +62,7 @@ pub struct Worker<'m> {
     analyzer: Analyzer<'m>,
     writer: Writer<'m>,
     pub counts: Counts,
+    has_sentences: bool,
     /// How many of a row's cells are its texts. Those of its context come next, and then those of its parse.
     text_columns: usize,
     contexts: &'m Contexts,
@@ -71,19 +73,29 @@ pub struct Worker<'m> {
 
 impl Annotator for Worker<'_> {
     fn preview(&mut self, rows: &mut dyn Iterator<Item = Vec<String>>) -> Result<(), String> {
-        if self.translation.is_wanted() {
-            let split = |mut texts: Vec<String>| {
-                let others = texts.split_off(self.text_columns);
-                let context =
-                    self.contexts.of(&Vec::from_iter(others.iter().map(String::as_str)), &texts[0]).into_owned();
-                (texts, context)
-            };
-            let (mut texts, mut contexts): (Vec<_>, Vec<_>) = rows.map(split).unzip();
-            self.translation
-                .of_rows(texts.iter_mut().flatten(), contexts.iter_mut())
-                .map_err(|error| format!("{error:#}"))?;
-            self.translated = Vec::from_iter(texts.into_iter().zip(contexts)).into_iter();
+        if !self.translation.is_wanted() && !self.analyzer.model().is_slow() {
+            return Ok(());
         }
+        let split = |mut texts: Vec<String>| {
+            let others = texts.split_off(self.text_columns);
+            let context = self.contexts.of(&Vec::from_iter(others.iter().map(String::as_str)), &texts[0]).into_owned();
+            (texts, context)
+        };
+        let (mut texts, mut contexts): (Vec<_>, Vec<_>) = rows.map(split).unzip();
+        if self.translation.is_wanted() {
+            let translated = self.translation.of_rows(texts.iter_mut().flatten(), contexts.iter_mut());
+            translated.map_err(|error| format!("{error:#}"))?;
+        }
+        self.analyzer.preview(|analyzer| {
+            for (texts, context) in texts.iter().zip(&contexts) {
+                let texts = Vec::from_iter(texts.iter().map(String::as_str));
+                let mut reading = analyzer.read_in(&texts, context);
+                if self.has_sentences {
+                    reading.sentences();
+                }
+            }
+        });
+        self.translated = Vec::from_iter(texts.into_iter().zip(contexts)).into_iter();
         Ok(())
     }
 
@@ -103,12 +115,14 @@ impl Annotator for Worker<'_> {
 impl Worker<'_> {
     #[inline]
     fn score(&mut self, texts: &[&str], context: &Context, parse: &[&str], fields: &mut Fields) -> Result<(), String> {
+        let first = self.analyzer.model();
         let mut reading = match parse.first().filter(|cell| !cell.trim().is_empty()) {
             Some(_) => self.analyzer.read_parsed(texts, &sentences(parse)?, context),
             None => self.analyzer.read_in(texts, context),
         };
         let prediction = if texts.is_empty() { Prediction::unscored(Status::BadRow) } else { reading.prediction() };
         self.counts.add(&prediction);
+        self.counts.escalated += u64::from(!std::ptr::eq(reading.model(), first));
         self.writer.write(&prediction, &mut reading, texts, fields);
         Ok(())
     }

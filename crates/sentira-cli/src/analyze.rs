@@ -3,6 +3,7 @@
 use std::{
     ffi::OsString,
     io::{self, IsTerminal},
+    num::NonZeroUsize,
     path::PathBuf,
     time::Instant,
 };
@@ -99,14 +100,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (analysis, table) = arguments.open(false)?;
     let (output, title_rows) =
         (guarded(|| Output::create(output_path, arguments.output_format, &table))?, table.title_rows());
-    let job =
-        Job { added: analysis.added(), threads: input.threads(), keep_going: input.keep_going, exact: arguments.exact };
+    // A transformer shares each batch among rayon's threads, so that even a small file has them all.
+    let is_slow = analysis.model.is_slow();
+    let threads = if is_slow { NonZeroUsize::MIN } else { input.threads() };
+    let job = Job { added: analysis.added(), threads, keep_going: input.keep_going, exact: arguments.exact };
 
     // Results on the terminal show progress by themselves.
     let shows_progress = input.shows_progress() && (output_path.is_some() || !io::stdout().is_terminal());
     let bar = if shows_progress { ProgressBar::no_length() } else { ProgressBar::hidden() };
     bar.set_style(ProgressStyle::with_template("{msg} ({elapsed})")?);
-    let finished = sentira_io::annotate(table, output, &job, || analysis.worker(), |progress| show(&bar, progress));
+    let annotate = || sentira_io::annotate(table, output, &job, || analysis.worker(), |progress| show(&bar, progress));
+    let finished = if is_slow { input.run("", annotate)? } else { annotate() };
     bar.finish_and_clear();
 
     let (workers, totals) = finished?;

@@ -7,10 +7,14 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::{Args, FromArgMatches};
+use clap::{
+    Args, FromArgMatches,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sentira::Stop;
 use sentira_io::Frame;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 /// A command's standard input, and what it prints.
 #[derive(Default)]
@@ -67,4 +71,12 @@ pub fn pool(console: Option<Arc<Console>>, threads: usize) -> Result<ThreadPool>
 pub fn parse<T: Args + FromArgMatches>(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<T> {
     let command = T::augment_args(clap::Command::new("sentira").no_binary_name(true));
     Ok(T::from_arg_matches(&command.try_get_matches_from(arguments)?)?)
+}
+
+/// Reads an option's value as serde reads the same name in a file.
+pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names.iter().copied())
+        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
 }

@@ -43,13 +43,18 @@ impl Engine {
     pub fn is_quick(&self, bytes: usize) -> bool {
         let Analysis { model, lists, translation, .. } = &*self.analysis;
         let parses = lists.aspects || model.needs_parse();
-        !translation.is_wanted() && bytes <= if parses { QUICK_BYTES / 10 } else { QUICK_BYTES }
+        !translation.is_wanted() && !self.is_slow() && bytes <= if parses { QUICK_BYTES / 10 } else { QUICK_BYTES }
+    }
+
+    /// Whether it runs a transformer, which uses rayon's threads however few the rows.
+    pub fn is_slow(&self) -> bool {
+        self.analysis.model.is_slow()
     }
 
     /// How many of these rows a thread of rayon's should take at a time.
     pub fn share(&self, rows: usize) -> usize {
-        // A translator is started for each.
-        let shares = if self.analysis.translation.is_wanted() { 1 } else { SHARES };
+        // A translator is started for each, and a transformer divides them again.
+        let shares = if self.analysis.translation.is_wanted() || self.is_slow() { 1 } else { SHARES };
         rows.div_ceil(shares * rayon::current_num_threads()).clamp(1, MOST_ROWS)
     }
 

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use anyhow::{Result, ensure};
 use sentira::{
-    Dataset, Groups, Recipe, TrainError, Trainer,
-    evaluate::{Measures, Overlap, Report, by_sign, majority, predict_by},
+    Dataset, Groups, LabelOptions, Labels, Recipe, TrainError, Trainer,
+    evaluate::{Measures, Overlap, Report, by_sign, in_polarities, majority, predict_by},
     experiment::{Assessment, DomainTable, cross_validate},
     report::Block,
 };
@@ -16,7 +16,7 @@ use crate::{
     labelled::Labelled,
     lexicons,
     output::Figures,
-    print::{Both, counted, excerpt},
+    print::{Both, counted, excerpt, percent},
     recipes::Changes,
     scoring::{Scoring, Window, check_can_parse},
     translation::Translation,
@@ -27,15 +27,15 @@ const USUAL_FOLDS: u16 = 5;
 #[derive(clap::Args)]
 #[command(group(
     clap::ArgGroup::new("cross")
-        .args(["recipe", "ablation", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "parser", "seed"])
+        .args(["recipe", "ablation", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "parser", "encoder", "seed"])
         .multiple(true)
-        .conflicts_with_all(["model", "lang", "emotions", "window", "translate_with"])
+        .conflicts_with_all(["model", "lang", "emotions", "window", "translate_with", "escalate"])
 ))]
 pub struct Arguments {
     #[command(flatten)]
     scoring: Scoring,
     /// Measure the built-in model of emotions
-    #[arg(long, conflicts_with_all = ["model", "lexicon", "rules"])]
+    #[arg(long, conflicts_with_all = ["model", "lexicon", "rules", "escalate"])]
     emotions: bool,
     #[command(flatten)]
     window: Window,
@@ -79,8 +79,12 @@ fn of_model(Arguments { scoring, emotions, window, translation, rows, figures, .
     scoring.analyzer(&model, target)?;
     let source = rows.open(model.fields(), None, model.recipe().is_some_and(Recipe::uses_position))?;
     let destination = figures.open(Some(&source.table))?;
-    let (mut dataset, _) =
-        source.read(|fields, cells| Dataset::with_labels(fields, cells, model.labels().for_column(cells)?))?;
+    let mut is_translated = false;
+    let (mut dataset, _) = source.read(|fields, cells| {
+        let polarities = polarities_for_stars(model.labels(), cells);
+        is_translated = polarities.is_some();
+        Dataset::with_labels(fields, cells, polarities.map_or_else(|| model.labels().for_column(cells), Ok)?)
+    })?;
     check_can_parse(&model, dataset.parses.is_some())?;
     let list = |names: &[String]| {
         names.iter().take(20).map(|name| format!("{:?}", excerpt(name, 40))).collect::<Vec<_>>().join(", ")
@@ -98,6 +102,8 @@ fn of_model(Arguments { scoring, emotions, window, translation, rows, figures, .
     translation.of_dataset(&mut dataset)?;
     let analyzer = || scoring.analyzer(&model, target).expect("--lang was checked");
     let outcomes = rows.input.run("scoring", || predict_by(analyzer, &dataset, &dataset.rows()))?;
+    let outcomes = if is_translated { in_polarities(model.labels(), &dataset, outcomes) } else { outcomes };
+    let escalated = model.escalation().map(|_| outcomes.iter().filter(|own| own.is_escalated).count());
     let (report, overlap) = (Report::new(&dataset, &outcomes), Overlap::of(&model, &outcomes));
     blocks.extend(warn_of_overlap(overlap.trained, report.rows, "the model's"));
     blocks.extend(warn_of_overlap(overlap.builtin, report.rows, "the built-in model's"));
@@ -105,7 +111,7 @@ fn of_model(Arguments { scoring, emotions, window, translation, rows, figures, .
     let signed = by_sign(&dataset, &outcomes).map(|outcomes| Measures::of(&outcomes));
     let more = json!({
         "majority": majority, "by_sign": signed, "seen_by_model": overlap.trained, "seen_by_builtin": overlap.builtin,
-        "unknown_labels": dataset.unknown_labels, "unlabelled": dataset.unlabelled,
+        "unknown_labels": dataset.unknown_labels, "unlabelled": dataset.unlabelled, "escalated": escalated,
     });
     let signed = signed.as_ref().map(|own| Contender::baseline("by the score's sign", own));
     let contenders = [
@@ -115,9 +121,19 @@ fn of_model(Arguments { scoring, emotions, window, translation, rows, figures, .
     ];
     let table = comparison(contenders.into_iter().flatten(), dataset.labels.task());
     blocks.extend([Block::Heading(format!("Measured on {}, with 95% intervals", counted(report.rows, "row"))), table]);
+    let share = |count: usize| percent(count as f64 / report.rows as f64);
+    blocks.extend(escalated.map(|own| Block::Text(format!("Escalated: {} ({}%).", counted(own, "row"), share(own)))));
     blocks.extend(refusals(&report).into_iter().chain(details(&report)));
     let title = format!("Evaluation of {}", excerpt(&model.card().name, 60));
     destination.write_blocks(&Both { figures: &report, more }, &title, rows.input.title(), blocks)
+}
+
+/// A column's own labels, if they are named polarities and the model gives stars.
+fn polarities_for_stars(own: &Labels, cells: &[String]) -> Option<Labels> {
+    own.scale().filter(|scale| !scale.banded)?;
+    Labels::infer(cells, LabelOptions::default())
+        .ok()
+        .filter(|found| found.scale().is_none() && found.polarity().is_some())
 }
 
 /// What cross-validation found of one recipe.

@@ -43,6 +43,7 @@ impl Lists {
             Vec::from_iter([("sentiment", label.clone())].into_iter().chain(results.clone()).chain(emotions.clone()));
         let scores = |model: &Model| Shape::object(model.labels().names().iter().map(|name| (name.as_str(), Number)));
         let lists = [
+            model.escalation().map(|_| ("model", Text)),
             self.probabilities.then(|| ("probabilities", scores(model))),
             emotions,
             self.emotions.then(|| ("emotion_scores", scores(sentira::emotions()))),
@@ -86,6 +87,9 @@ impl<'a> Writer<'a> {
         fields.number(prediction.confidence());
         fields.name(prediction.language.as_ref().map(Language::as_str));
         fields.name(Some(prediction.status.as_str()));
+        if model.escalation().is_some() {
+            fields.text(prediction.sentiment.map(|_| &*reading.model().card().name));
+        }
         if lists.probabilities {
             write_probabilities(fields, model, reading.probabilities().filter(|_| prediction.sentiment.is_some()));
         }

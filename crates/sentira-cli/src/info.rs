@@ -11,6 +11,7 @@ use sentira::{
     Classifier, Language, Model, Recipe, Terms, Training,
     normalize::{self, Normalizer, NormalizerCard},
     syntax::{Parser, ParserCard},
+    transformer,
 };
 use serde_json::json;
 
@@ -18,11 +19,12 @@ use crate::{
     print::{self, columns, counted, excerpt, percent, row},
     recipes,
     scoring::open_model,
+    transformers::Arithmetic,
 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A model file, `emotions`, `targets`, or a built-in recipe's name [default: the built-in model, and a list of the recipes]
+    /// A model file, a transformer's folder or hf:OWNER/NAME, `emotions`, `targets`, or a built-in recipe's name [default: the built-in model, and a list of the recipes]
     model: Option<PathBuf>,
     /// Print a recipe as a file to edit: a built-in one, a TOML file's, or a trained model's
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "model")]
@@ -35,7 +37,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let is_recipe = |name: &&str| {
         name.ends_with(".toml")
-            || !Path::new(name).exists() && !name.contains(['.', '/', '\\']) && !["emotions", "targets"].contains(name)
+            || !Path::new(name).exists()
+                && !name.contains(['.', '/', '\\', ':'])
+                && !["emotions", "targets"].contains(name)
     };
     if let Some(name) =
         arguments.recipe.as_deref().or(arguments.model.as_deref().and_then(Path::to_str).filter(is_recipe))
@@ -51,7 +55,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let card = normalizer.card();
         return if arguments.json { print::json(card, json!({})) } else { Ok(print::result(&normalizer_card(card))?) };
     }
-    let model = open_model(arguments.model.as_deref(), &Default::default())?;
+    let opened = open_model(arguments.model.as_deref(), &Default::default(), Default::default());
+    if let Some(name) = arguments.model.as_ref().filter(|name| opened.is_err() && transformer::is_named(name)) {
+        let encoder = Arithmetic::default().transformers().encoder(name)?;
+        let (name, width, hash) = (encoder.name(), encoder.width(), encoder.hash());
+        return match arguments.json {
+            true => print::json(&json!({ "name": name, "width": width, "hash": hash }), json!({})),
+            false => Ok(print::result(&format!(
+                "{name}\n\nAn encoder for `train --encoder`, with {width} states.\nHash: {hash}\n"
+            ))?),
+        };
+    }
+    let model = opened?;
     let lent = model.languages().into_iter().filter(|_| arguments.model.is_none()).filter_map(sentira::parser);
     let parsers: Vec<_> = model.parsers().chain(lent.map(|parser| &**parser)).map(Parser::card).collect();
     let lent = model.languages().into_iter().filter(|_| arguments.model.is_none()).filter_map(normalize::builtin);
@@ -103,8 +118,9 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
     let card = model.card();
     writeln!(out, "{}\n\n{}\n\nLimits: {}\n", card.name, card.description, card.limits)?;
     let mut languages: Vec<_> = model.languages().iter().map(Language::to_string).collect();
-    languages.extend(model.scores_other_languages().then(|| "others like those of its rows".to_owned()));
+    languages.extend(model.scores_other_languages().then(|| "others like those that it learnt from".to_owned()));
     writeln!(out, "Languages: {}\nLabels: {}", languages.join(", "), model.labels().names().join(", "))?;
+    model.encoder().map_or(Ok(()), |own| writeln!(out, "Transformer: {}", own.name()))?;
     let count = HumanCount(model.term_count() as u64);
     if let (Some(training), Some(recipe)) = (&card.training, model.recipe()) {
         writeln!(
@@ -119,7 +135,7 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
         return write!(out, "\n{rules}");
     }
     if card.sources.is_empty() {
-        return writeln!(out, "Terms: {count}");
+        return if model.encoder().is_some() { Ok(()) } else { writeln!(out, "Terms: {count}") };
     }
     writeln!(out, "Words: {}", HumanCount(model.vocabulary().id_count() as u64))?;
     let headings = [
@@ -158,8 +174,11 @@ fn write_training(out: &mut String, model: &Model, training: &Training, recipe: 
     for (own, choice) in recipe.classifiers.iter().zip(&training.choices) {
         let [weight, learner] =
             [json!(own.weight), json!(own.learner)].map(|name| name.as_str().unwrap_or_default().to_owned());
-        let weight =
-            if features(&Classifier { builtin: false, ..own.clone() }).is_empty() { String::new() } else { weight };
+        let weight = if features(&Classifier { builtin: false, encoded: false, ..own.clone() }).is_empty() {
+            String::new()
+        } else {
+            weight
+        };
         rows.push(row(features(own), [weight, learner, choice.cost.to_string(), percent(choice.share) + "%"]));
     }
     let rest = 1.0 - training.choices.iter().map(|choice| choice.share).sum::<f64>();
@@ -192,6 +211,7 @@ fn features(classifier: &Classifier) -> String {
         ("sides", classifier.sides),
         ("arcs", classifier.arcs.is_some()),
         ("built-in states", classifier.builtin),
+        ("encoder states", classifier.encoded),
     ];
     let kinds =
         Vec::from_iter(sized.chain(polar).chain(flags.into_iter().filter(|own| own.1).map(|own| own.0.to_owned())));

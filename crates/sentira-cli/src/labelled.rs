@@ -18,8 +18,8 @@ pub struct Labelled {
     #[command(flatten)]
     pub input: Input,
     /// The column of labels, ratings, or lists of labels
-    #[arg(long, value_name = "COL")]
-    label: String,
+    #[arg(long, value_name = "COL", required = true)]
+    label: Option<String>,
     /// The column that says what each row is about, such as a product
     #[arg(long, value_name = "COL")]
     pub entity: Option<String>,
@@ -49,7 +49,7 @@ impl Labelled {
 
     /// `fields` are the columns that a model was trained on.
     pub fn open(&self, fields: &[String], domain: Option<&String>, uses_position: bool) -> Result<Source<'_>> {
-        let named = [(Some(&self.label), "--label"), (self.entity.as_ref(), "--entity"), (domain, "--domain")];
+        let named = [(self.label.as_ref(), "--label"), (self.entity.as_ref(), "--entity"), (domain, "--domain")];
         let others: Vec<_> =
             named.into_iter().filter_map(|(name, flag)| Some(OtherColumn { name: name?.clone(), flag })).collect();
         let table = self.input.open(fields, &[others.clone(), self.targets.named()].concat())?;
@@ -64,6 +64,15 @@ impl Source<'_> {
         self,
         make: impl FnOnce(Vec<Column>, &[String]) -> Result<Dataset, LabelError>,
     ) -> Result<(Dataset, Option<Vec<String>>)> {
+        self.read_labelling(|_, _| Ok(Vec::new()), make)
+    }
+
+    /// The same, but if no column of labels is named, `teach` gives its cells.
+    pub fn read_labelling(
+        self,
+        teach: impl FnOnce(&[Column], &[sentira::Context]) -> Result<Vec<String>>,
+        make: impl FnOnce(Vec<Column>, &[String]) -> Result<Dataset, LabelError>,
+    ) -> Result<(Dataset, Option<Vec<String>>)> {
         let Labelled { input, label, entity, parsed, .. } = self.options;
         let (names, title_rows) = (self.table.text_columns(), self.table.title_rows());
         let columns = [self.others.clone(), self.contexts.columns.clone(), parsed.columns(&self.table)].concat();
@@ -76,11 +85,14 @@ impl Source<'_> {
         };
         let contexts = Vec::from_iter(loaded.texts[0].iter().enumerate().filter(|_| !own.is_empty()).map(context));
         loaded.others.truncate(self.others.len());
-        let fields = names.into_iter().zip(loaded.texts).map(|(name, cells)| Column { name, cells }).collect();
+        let fields: Vec<_> = names.into_iter().zip(loaded.texts).map(|(name, cells)| Column { name, cells }).collect();
         let mut others = loaded.others.into_iter();
-        let labels = others.next().unwrap_or_default();
-        let mut dataset = make(fields, &labels).with_context(|| format!("{}, column {label:?}", input.name()))?;
-        anyhow::ensure!(!dataset.targets.is_empty(), "{}: no row has a label in the column {label:?}", input.name());
+        let (labels, place) = match label {
+            Some(name) => (others.next().unwrap_or_default(), format!("column {name:?}")),
+            None => (teach(&fields, &contexts)?, "teacher's answers".to_owned()),
+        };
+        let mut dataset = make(fields, &labels).with_context(|| format!("{}, {place}", input.name()))?;
+        anyhow::ensure!(!dataset.targets.is_empty(), "{}: no row has a label in the {place}", input.name());
         if let Some(cells) = entity.as_ref().and_then(|_| others.next()) {
             anyhow::ensure!(
                 cells != labels,
@@ -102,8 +114,11 @@ impl Source<'_> {
         if !input.quiet {
             note(describe(&dataset));
             let is_multi = dataset.labels.task() == Task::MultiLabel;
-            let unlabelled =
-                if is_multi { "with no label (write [] for a row that has none of them)" } else { "with no label" };
+            let unlabelled = match label {
+                None => "that the teacher did not score",
+                Some(_) if is_multi => "with no label (write [] for a row that has none of them)",
+                Some(_) => "with no label",
+            };
             let bad = loaded.bad_rows.len();
             let left_out = [
                 (title_rows, "above the header"),

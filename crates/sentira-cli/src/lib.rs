@@ -31,9 +31,11 @@ mod rules;
 mod scoring;
 mod serve;
 mod summary;
+mod teacher;
 mod train;
 mod train_normalizer;
 mod train_parser;
+mod transformers;
 mod translation;
 mod word_lists;
 

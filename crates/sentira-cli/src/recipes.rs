@@ -5,9 +5,8 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sentira::{Balance, FormatError, Model, NamedLexicon, Recipe, Task};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::lexicons;
+use crate::{console::one_of, lexicons, transformers::Arithmetic};
 
 const MAX_RECIPE_BYTES: u64 = 1 << 20;
 
@@ -41,19 +40,20 @@ pub struct Changes {
     /// For d-grams, lemmas and tags: a parser's file, or a built-in one's language [default: the rows' languages]
     #[arg(long, value_name = "FILE|ISO")]
     parser: Option<String>,
+    /// Add a sentence encoder's states to the features: hf:OWNER/NAME, or a folder
+    #[arg(long, value_name = "MODEL")]
+    encoder: Option<String>,
     /// Decides the folds, and the order in which rows are visited [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
 }
 
-fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    names: &'static [&str],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names.iter().copied())
-        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
-}
-
 impl Changes {
+    /// Whether it changes nothing but the seed.
+    pub fn is_plain(&self) -> bool {
+        *self == Self { seed: self.seed, ..Self::default() }
+    }
+
     /// The named recipe, with these changes.
     pub fn recipe(&self, name: &str, lexicon: Option<NamedLexicon>) -> Result<Recipe> {
         let mut recipe = find(name)?;
@@ -77,6 +77,9 @@ impl Changes {
         if let Some(lexicon) = lexicon.or(lexicons::for_recipe(&own)?) {
             recipe = recipe.with_lexicon(lexicon);
         }
+        if let Some(name) = self.encoder.clone().or(recipe.encoder.take().map(|own| own.name)) {
+            recipe = recipe.with_encoder(Arithmetic::default().transformers().encoder(name)?);
+        }
         let recipe = if self.from_scratch { recipe.from_scratch() } else { recipe };
         recipe.check().with_context(|| format!("cannot use the recipe {name} with --from-scratch"))?;
         Ok(recipe)
@@ -99,15 +102,22 @@ pub fn find(name: &str) -> Result<Recipe> {
         let mut bytes = Vec::new();
         File::open(name)?.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes)?;
         if !matches!(Model::read(&bytes[..]), Err(FormatError::Foreign)) {
-            return Model::open(name)?.recipe().cloned().context("it is a model that no recipe trained");
+            return Arithmetic::default()
+                .transformers()
+                .model(name)?
+                .recipe()
+                .cloned()
+                .context("it is a model that no recipe trained");
         }
         anyhow::ensure!(bytes.len() as u64 <= MAX_RECIPE_BYTES, "it is over the limit of 1 MiB; check the path");
         let mut recipe: Recipe =
             sentira_io::decode(&bytes).context("it is not UTF-8 text; save it as UTF-8")?.parse()?;
         // The files that it names are looked for beside it first.
         let lexicon = recipe.lexicon.as_mut().map(|own| &mut own.name);
-        for file in recipe.parser.iter_mut().chain(&mut recipe.normalizer).chain(lexicon) {
-            let beside = Some(Path::new(name).with_file_name(&*file)).filter(|path| path.is_file());
+        let files = recipe.parser.iter_mut().chain(&mut recipe.normalizer).chain(lexicon).map(|own| (own, false));
+        for (file, is_folder) in files.chain(recipe.encoder.as_mut().map(|own| (&mut own.name, true))) {
+            let beside =
+                Some(Path::new(name).with_file_name(&*file)).filter(|own| own.exists() && own.is_dir() == is_folder);
             *file = beside.map_or(file.clone(), |path| path.display().to_string());
         }
         Ok(recipe)

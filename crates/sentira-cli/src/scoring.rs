@@ -5,13 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow};
-use sentira::{Analyzer, FormatError, Language, Model, lexicon::Categories};
+use anyhow::{Context, Result, anyhow, bail};
+use sentira::{Analyzer, FormatError, Language, Model, lexicon::Categories, transformer};
 
 use crate::{
     lexicons,
     output::check_differs,
     rules::{self, Ruled},
+    transformers::{Arithmetic, Escalation},
 };
 
 #[derive(Clone, clap::Args)]
@@ -19,14 +20,18 @@ pub struct Scoring {
     /// Take every text to be in this language (built in: en, es, fr, ru or zh), and refuse none
     #[arg(long, value_name = "ISO")]
     pub lang: Option<Language>,
-    /// In place of the built-in model: a model file, a lexicon or rules to score with alone, or `emotions`
-    #[arg(long, value_name = "FILE")]
+    /// In place of the built-in model: a model file, a transformer's folder or hf:OWNER/NAME, a lexicon or rules to score with alone, or `emotions`
+    #[arg(long, value_name = "MODEL")]
     pub model: Option<PathBuf>,
     /// Correct the model with these terms and scores; give it again for more, and a plain list as positive=FILE
     #[arg(long, value_name = "FILE")]
     pub lexicon: Vec<PathBuf>,
     #[command(flatten)]
     pub ruled: Ruled,
+    #[command(flatten)]
+    pub escalation: Escalation,
+    #[command(flatten)]
+    pub arithmetic: Arithmetic,
 }
 
 /// How a text is read around its target.
@@ -37,26 +42,37 @@ pub struct Window {
     pub window: Option<usize>,
 }
 
-/// A file, or what is built in under that name. `categories` are for rules.
-pub fn open_model(path: Option<&Path>, categories: &Categories) -> Result<Cow<'static, Model>> {
+/// A file, a transformer, or what is built in under that name. `categories` are for rules.
+pub fn open_model(path: Option<&Path>, categories: &Categories, arithmetic: Arithmetic) -> Result<Cow<'static, Model>> {
     let path = match path.map(|path| (path, path.to_str().filter(|_| !path.is_file()))) {
         None => return Ok(Cow::Borrowed(sentira::builtin())),
         Some((_, Some("emotions"))) => return Ok(Cow::Borrowed(sentira::emotions())),
         Some((_, Some("targets"))) => return Ok(Cow::Borrowed(sentira::targets())),
+        Some((path, _)) if transformer::is_named(path) => {
+            return Ok(Cow::Owned(arithmetic.transformers().classifier(sentira::builtin(), path)?));
+        }
         Some((path, _)) => path,
     };
     let of_rules = |rules| sentira::builtin().of_rules(rules, categories).with_context(|| path.display().to_string());
     let of_lexicon = || lexicons::open(path).map(|lexicon| sentira::builtin().of_lexicon(lexicon));
     let is_rules =
         path.extension().is_some_and(|own| own.eq_ignore_ascii_case("rules")) || rules::built_in(path).is_some();
-    Ok(Cow::Owned(match Model::open(path) {
+    Ok(Cow::Owned(match arithmetic.transformers().model(path) {
         Err(_) if is_rules => of_rules(rules::open(path)?)?,
         Err(error) if matches!(error.cause, FormatError::Foreign) => of_lexicon()
             .with_context(|| format!("{} is not a Sentira model", path.display()))
             .or_else(|error| rules::open(path).map_or(Err(error), of_rules))?,
         Err(_) if lexicons::is_no_path(path) => of_lexicon()?,
+        Err(error) if looks_like_hub_name(path) => {
+            bail!("{error}; for a model on Hugging Face, write hf:{}", path.display())
+        }
         opened => opened?,
     }))
+}
+
+/// Whether it is like OWNER/NAME, and no such folder is here.
+fn looks_like_hub_name(path: &Path) -> bool {
+    path.is_relative() && path.components().count() == 2 && path.parent().is_some_and(|owner| !owner.exists())
 }
 
 /// Refuses a model that needs a parse and has no parser, unless the rows come with theirs.
@@ -83,7 +99,7 @@ impl Scoring {
         let categories = self.ruled.categories()?;
         let mut model = match target {
             Some(Window { window: None }) if self.model.is_none() => Cow::Borrowed(sentira::targets()),
-            _ => open_model(self.model.as_deref(), &categories)?,
+            _ => open_model(self.model.as_deref(), &categories, self.arithmetic)?,
         };
         check_has_target(&model, target.is_some())?;
         if let Some(lexicon) = lexicons::open_all(&self.lexicon)? {
@@ -98,12 +114,15 @@ impl Scoring {
             let ruled = model.with_rules(rules::open(path)?, &categories, sentira::builtin());
             model = Cow::Owned(ruled.with_context(|| path.display().to_string())?);
         }
-        Ok(model)
+        let Some(path) = self.escalation.escalate.as_deref() else { return Ok(model) };
+        let second = open_model(Some(path), &categories, self.arithmetic)?.into_owned();
+        self.escalation.join((model.into_owned(), self.model.as_deref()), (second, Some(path))).map(Cow::Owned)
     }
 
     /// Refuses an output that is the model or a lexicon.
     pub fn check_output(&self, output: Option<&Path>) -> Result<()> {
         check_differs(output, self.model.as_deref(), "model")?;
+        check_differs(output, self.escalation.escalate.as_deref(), "model")?;
         self.ruled.check_output(output)?;
         lexicons::check_output(output, &self.lexicon)
     }

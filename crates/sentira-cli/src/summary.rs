@@ -6,16 +6,17 @@ use indicatif::HumanCount;
 use sentira::{MAX_LABELS, Prediction, Status};
 use sentira_io::Totals;
 
-use crate::print::counted;
+use crate::print::{counted, percent};
 
 pub struct Counts {
     labels: [u64; MAX_LABELS],
     statuses: [u64; Status::ALL.len()],
+    pub escalated: u64,
 }
 
 impl Default for Counts {
     fn default() -> Self {
-        Self { labels: [0; MAX_LABELS], statuses: Default::default() }
+        Self { labels: [0; MAX_LABELS], statuses: Default::default(), escalated: 0 }
     }
 }
 
@@ -33,6 +34,7 @@ impl Sum for Counts {
         parts.fold(Self::default(), |sum, part| Self {
             labels: std::array::from_fn(|index| sum.labels[index] + part.labels[index]),
             statuses: std::array::from_fn(|index| sum.statuses[index] + part.statuses[index]),
+            escalated: sum.escalated + part.escalated,
         })
     }
 }
@@ -48,7 +50,7 @@ pub struct Summary<'a> {
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { counts: Counts { labels, statuses }, totals, .. } = self;
+        let Self { counts: Counts { labels, statuses, escalated }, totals, .. } = self;
         let rows = counted(statuses.iter().sum::<u64>(), "row");
         let columns: Vec<_> = self.text_columns.iter().map(|name| format!("{name:?}")).collect();
         writeln!(out, "{rows} of {} in {:.2} s", columns.join(", "), self.elapsed.as_secs_f64())?;
@@ -59,6 +61,10 @@ impl fmt::Display for Summary<'_> {
         let by_status: Vec<_> =
             met.map(|status| format!("{} {status}", HumanCount(statuses[status as usize]))).collect();
         writeln!(out, "  status: {}", by_status.join(", "))?;
+        if *escalated > 0 {
+            let share = *escalated as f64 / statuses.iter().sum::<u64>() as f64;
+            writeln!(out, "  escalated: {} ({}%)", counted(*escalated, "row"), percent(share))?;
+        }
 
         for bad in &totals.first_bad_rows {
             writeln!(out, "  bad row: {bad}")?;

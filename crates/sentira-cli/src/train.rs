@@ -1,13 +1,17 @@
 //! `sentira train`.
 
 use std::{
+    borrow::Cow,
     path::{Path, PathBuf},
     time::Instant,
 };
 
 use anyhow::{Result, ensure};
 use indicatif::DecimalBytes;
-use sentira::{Dataset, Language, MAX_FILE_BYTES, Recipe, report::Block};
+use sentira::{
+    Dataset, Distiller, LabelOptions, Language, MAX_FILE_BYTES, Model, Recipe, TrainError, experiment::Assessment,
+    report::Block,
+};
 use sentira_io::{Format, Output};
 
 use crate::{
@@ -18,13 +22,20 @@ use crate::{
     print::{self, counted, note},
     recipes::Changes,
     rules::Ruled,
+    scoring::{check_can_parse, check_has_target, open_model},
+    teacher,
+    transformers::Arithmetic,
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("label", |own| own.required(false).required_unless_present("teacher")))]
 pub struct Arguments {
     /// The model file to write, which appears only when complete
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
+    /// In place of --label, learn what this model says of the texts: hf:OWNER/NAME, a folder or a model file
+    #[arg(long, value_name = "MODEL", conflicts_with = "label")]
+    teacher: Option<PathBuf>,
     /// A built-in recipe or a TOML file; `sentira info` lists the built-in ones
     #[arg(long, value_name = "NAME|FILE")]
     recipe: Option<String>,
@@ -40,6 +51,8 @@ pub struct Arguments {
     rows: Labelled,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    arithmetic: Arithmetic,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -64,6 +77,35 @@ fn warn_of_idle_labels(recipe: &Recipe, Dataset { labels, .. }: &Dataset) {
     }
 }
 
+impl Arguments {
+    fn open_teacher(&self) -> Result<Option<Cow<'static, Model>>> {
+        let Some(name) = &self.teacher else { return Ok(None) };
+        let teacher = open_model(Some(name), &self.ruled.categories()?, self.arithmetic)?;
+        check_can_parse(&teacher, false)?;
+        check_has_target(&teacher, self.rows.targets.is_given())?;
+        Ok(Some(teacher))
+    }
+
+    /// A teacher's `probabilities` tune the network, unless something asks for a recipe or the rows need one.
+    fn train(
+        &self,
+        dataset: &Dataset,
+        recipe: &Recipe,
+        probabilities: &[Vec<f32>],
+    ) -> Result<(Model, Assessment), TrainError> {
+        let is_plain = self.recipe.is_none()
+            && self.changes.is_plain()
+            && self.lexicon.is_empty()
+            && recipe.rules.is_none()
+            && self.rows.entity.is_none();
+        let distiller = is_plain.then(|| Distiller::new(sentira::builtin(), dataset, probabilities, recipe.seed));
+        let Some((model, outcomes)) = distiller.transpose()?.flatten().map(|own| own.train()) else {
+            return sentira::train(dataset, recipe);
+        };
+        Ok((model, Assessment::new(sentira::builtin(), dataset, &outcomes)))
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (started, Arguments { output: path, rows, .. }) = (Instant::now(), arguments);
     ensure!(path != Path::new("-"), "a model cannot go to standard output; give -o a file name");
@@ -80,12 +122,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     recipe.language = arguments.lang.or(recipe.language);
     check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
     check_differs(Some(path), recipe.parser.as_deref().map(Path::new), "parser")?;
+    check_differs(Some(path), arguments.teacher.as_deref(), "teacher")?;
     let source = rows.open(&[], None, recipe.uses_position())?;
     let output = guarded(|| Output::create_file(path, Some(&source.table)))?;
-    let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;
+    let (teacher, mut probabilities) = (arguments.open_teacher()?, Vec::new());
+    let teach = |fields: &[_], contexts: &[sentira::Context]| {
+        let label = |own| teacher::label(own, arguments.lang, (fields, contexts), &rows.input);
+        let cells;
+        (cells, probabilities) = teacher.as_deref().map(label).transpose()?.unwrap_or_default();
+        Ok(cells)
+    };
+    let (dataset, _) = source.read_labelling(teach, |fields, cells| match (&teacher, recipe.label_options()) {
+        (Some(own), LabelOptions { task: None, classes: None, order: [] }) => {
+            Dataset::with_labels(fields, cells, own.labels().clone())
+        }
+        (_, options) => Dataset::new(fields, cells, options),
+    })?;
 
     warn_of_idle_labels(&recipe, &dataset);
-    let (model, assessment) = rows.input.work("training", || sentira::train(&dataset, &recipe))?;
+    let (model, assessment) = rows.input.work("training", || arguments.train(&dataset, &recipe, &probabilities))?;
     let bytes = model.to_bytes();
     ensure!(
         bytes.len() as u64 <= MAX_FILE_BYTES,
@@ -116,7 +171,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let contenders =
         [Contender::measured("this recipe", &assessment.report)].into_iter().chain(Contender::baselines(&assessment));
     let heading = Block::Heading(format!(
-        "Measured on {} held out from training and from the choice of settings, with 95% intervals",
+        "{} {} held out from training and from the choice of settings, with 95% intervals",
+        if teacher.is_some() { "Agreement with the teacher on" } else { "Measured on" },
         counted(assessment.report.rows, if dataset.has_targets() { "different target" } else { "different text" })
     ));
     let blocks =

@@ -37,8 +37,9 @@ impl Stop {
     }
 }
 
+/// Unwinds if this thread watches a request that has been made.
 #[inline]
-pub(crate) fn check() {
+pub fn check() {
     if WATCHED.with_borrow(|own| own.as_ref().is_some_and(|own| own.0.load(Ordering::Relaxed))) {
         // Unlike a panic, this prints nothing.
         resume_unwind(Box::new(Stopped));

@@ -187,6 +187,14 @@ enum Command {
     /// Scores a file's lines with vader-sentimental, for `speed` to time.
     #[command(hide = true)]
     Vader { file: PathBuf },
+    /// Prints a transformer's logits for each of a file's lines, for peers/transformer_figures.py to check.
+    #[command(hide = true)]
+    Logits {
+        model: PathBuf,
+        file: PathBuf,
+        #[arg(long)]
+        f32: bool,
+    },
 }
 
 fn main() -> Result<()> {
@@ -215,5 +223,6 @@ fn main() -> Result<()> {
         Command::AspectAccuracy { data, split } => bench::aspect_accuracy(&data, split),
         Command::FacetSpeed { data, speed } => bench::facet_speed(&speed, &data),
         Command::Vader { file } => bench::vader(&file),
+        Command::Logits { model, file, f32 } => bench::logits(&model, &file, f32),
     }
 }

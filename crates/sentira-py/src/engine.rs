@@ -94,7 +94,7 @@ impl Engine {
 impl Engine {
     fn of_cells<'py>(&self, py: Python<'py>, cells: &[&str], threads: usize) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let parts = match cells.iter().map(|cell| cell.len() + 1).sum() {
-            ..SMALL_BYTES => vec![py.detach(|| self.engine.score(cells)).map_err(exception)?],
+            ..SMALL_BYTES if !self.engine.is_slow() => vec![py.detach(|| self.engine.score(cells)).map_err(exception)?],
             _ => patiently(py, &Console::new(None), threads, || self.engine.score_in_parts(cells, |_| true))?,
         };
         let (mut shared, mut dicts) = (Vec::<(&str, Bound<PyString>)>::new(), Vec::with_capacity(cells.len()));

@@ -117,6 +117,27 @@
 //! assert!(sentences[0].to_string().contains("2-3\tdidn't"));
 //! ```
 //!
+//! # Transformers
+//!
+//! With the feature `transformers`, a Hugging Face classifier is a [`Model`] like any other.
+//!
+//! ```no_run
+//! # #[cfg(feature = "transformers")] {
+//! use sentira::{Analyzer, transformer::Transformers};
+//!
+//! let name = "hf:distilbert/distilbert-base-uncased-finetuned-sst-2-english";
+//! let model = Transformers::default().classifier(sentira::builtin(), name)?;
+//! let (mut analyzer, texts) = (Analyzer::new(&model), ["A joy to watch", "Two hours that I want back"]);
+//! // It is quicker on many texts at once.
+//! analyzer.preview(|own| texts.iter().for_each(|text| _ = own.analyze(text)));
+//! assert_eq!(analyzer.analyze(texts[0]).label(), Some("POSITIVE"));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Model::escalating`] asks one only where a fast model is unsure, [`Recipe::with_encoder`] trains on its states,
+//! and a [`Distiller`] teaches its answers to the built-in network.
+//!
 //! # Threads and model files
 //!
 //! A [`Model`] is shared, and each thread has its own analyser. No text's result depends on another's.
@@ -156,23 +177,28 @@ pub use recipes::{recipe, recipes};
 pub use sentira_core::{
     dataset::{Column, Dataset, Groups},
     evaluate, experiment,
-    features::Language,
+    features::{Encoder, Language},
     labels::{LabelError, LabelOptions, LabelSet, Labels, MAX_LABELS, Scale, Target, Task},
     model::{
-        Analyzer, Card, Choice, Evidence, Model, OverlayError, Prediction, Reading, RuleMatch, Sentence, Sentiment,
-        Source, Span, Status, StrongTerm, Terms, Training, UnsupportedLanguage, WordReader, Words,
+        Analyzer, Card, Choice, EscalationError, Evidence, Model, OverlayError, Prediction, Reading, RuleMatch,
+        Sentence, Sentiment, Source, Span, Status, StrongTerm, Terms, Training, UnsupportedLanguage, WordReader, Words,
     },
     opinions,
-    recipe::{Balance, Classifier, FromLexicon, Learner, NamedLexicon, Negation, Recipe, RecipeError, Weight, nearest},
+    recipe::{
+        Balance, Classifier, FromLexicon, Learner, NamedEncoder, NamedLexicon, Negation, Recipe, RecipeError, Weight,
+        nearest,
+    },
     rules::{RuleError, Rules},
     stop::Stop,
     storage::{FormatError, MAX_FILE_BYTES, OpenError},
     syntax,
     text::{Context, Focus, Kind, MAX_TEXT_BYTES},
-    train::{EntityTerm, Split, TermStatistics, TrainError, Trainer, Vectorizer},
+    train::{Distiller, EntityTerm, Split, TermStatistics, TrainError, Trainer, Vectorizer},
 };
 pub use sentira_report as report;
 pub use sentira_resources::{ResourceError, corpus, counts};
+#[cfg(feature = "transformers")]
+pub use sentira_transformer as transformer;
 
 /// The built-in model. It is part of the program, and is checked on first use.
 pub fn builtin() -> &'static Model {

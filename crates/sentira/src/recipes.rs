@@ -17,7 +17,7 @@ pub fn recipes() -> Vec<(String, Recipe)> {
         ..default.clone()
     };
     let entity = changed("The default with --entity: terms that belong to few entities count for little", |own| {
-        Some(Classifier { entity_spread: 3 * u8::from(!own.builtin), ..own })
+        Some(Classifier { entity_spread: 3 * u8::from(!own.is_dense()), ..own })
     });
     let words =
         changed("The default's word 1-3-gram models alone, which are quicker to train and to score with", |own| {

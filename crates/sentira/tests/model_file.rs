@@ -7,7 +7,7 @@ use sentira::{
 };
 
 const SAVED: &[u8] = include_bytes!("fixtures/network-v1.sentira");
-const TRAINED: [(&[u8], &str); 11] = [
+const TRAINED: [(&[u8], &str); 12] = [
     (include_bytes!("fixtures/classes-v1.sentira"), include_str!("fixtures/classes-v1.tsv")),
     (include_bytes!("fixtures/multi-label-v1.sentira"), include_str!("fixtures/multi-label-v1.tsv")),
     (include_bytes!("fixtures/regression-v1.sentira"), include_str!("fixtures/regression-v1.tsv")),
@@ -19,6 +19,7 @@ const TRAINED: [(&[u8], &str); 11] = [
     (include_bytes!("fixtures/rules-v1.sentira"), include_str!("fixtures/rules-v1.tsv")),
     (include_bytes!("fixtures/hierarchy-v1.sentira"), include_str!("fixtures/hierarchy-v1.tsv")),
     (include_bytes!("fixtures/target-v1.sentira"), include_str!("fixtures/target-v1.tsv")),
+    (include_bytes!("fixtures/taught-v1.sentira"), include_str!("fixtures/taught-v1.tsv")),
 ];
 
 /// If this fails, a change to the code has changed what users' saved models do. Never rewrite the

@@ -20,7 +20,11 @@ pub struct Evidence {
 impl Evidence {
     pub fn open(&self) -> Result<Option<Cow<'static, Model>>> {
         let Some(name) = self.evidence.as_deref() else { return Ok(None) };
-        let model = open_model(Some(name).filter(|&name| name != Path::new("builtin")), &Default::default())?;
+        let model = open_model(
+            Some(name).filter(|&name| name != Path::new("builtin")),
+            &Default::default(),
+            Default::default(),
+        )?;
         ensure!(
             model.labels().places().is_some(),
             "{} gives no scores, so it is no evidence; name a model of polarity",

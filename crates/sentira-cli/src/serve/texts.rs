@@ -116,8 +116,8 @@ pub struct Texts {
 impl Texts {
     pub fn new(scoring: &Scoring, translation: Translation) -> Result<Self> {
         let whole = scoring.open(Some(Window { window: Some(1) }))?;
-        let aimed =
-            if scoring.model.is_some() { whole.clone() } else { scoring.open(Some(Window { window: None }))? };
+        let is_own = scoring.model.is_some() || scoring.escalation.escalate.is_some();
+        let aimed = if is_own { whole.clone() } else { scoring.open(Some(Window { window: None }))? };
         scoring.analyzer(&whole, None)?;
         check_can_parse(&whole, false)?;
         Ok(Self {

@@ -15,6 +15,7 @@ mod saved_files;
 mod serve;
 mod streams;
 mod training;
+mod transformers;
 mod typed_files;
 
 use std::{

@@ -244,3 +244,17 @@ fn a_full_queue_is_refused_at_once_and_a_signal_loses_no_answer() {
     assert!(server.child.wait().unwrap().success());
     assert_eq!(server.log.fill_buf().unwrap(), b"");
 }
+
+#[test]
+fn a_transformers_answers_are_the_command_lines() {
+    let (folder, texts) = (crate::transformers::models(), Vec::from_iter(crate::transformers::TEXTS.lines()));
+    for flag in ["--model", "--escalate-below 0.9 --escalate"] {
+        let flags = format!("{flag} {}", folder.path("roberta").display());
+        let mut rows = folder.run(&format!("analyze texts.txt --explain {flags}")).rows();
+        rows.iter_mut().for_each(|row| row.as_object_mut().unwrap().retain(|name, _| name.starts_with("sentiment")));
+        assert_eq!(
+            Server::start(&flags).analyze(json!({ "texts": texts, "explain": true })),
+            (200, json!({ "results": rows }))
+        );
+    }
+}

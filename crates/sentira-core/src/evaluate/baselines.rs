@@ -3,7 +3,7 @@
 use super::{Outcome, predict};
 use crate::{
     dataset::Dataset,
-    labels::{LabelSet, Task},
+    labels::{LabelSet, Labels, Task},
     linear::Decision,
     model::Model,
 };
@@ -33,25 +33,35 @@ pub fn majority(dataset: &Dataset, outcomes: &[Outcome]) -> Vec<Outcome> {
         .collect()
 }
 
-/// What the built-in model makes of `rows`, in the data set's labels; `None` if they show no
-/// polarity. Three polarities take its label, and other orders the label nearest its score.
+/// What the built-in model makes of `rows`, in the data set's labels; `None` if they show no polarity.
 pub fn unadapted(builtin: &Model, dataset: &Dataset, rows: &[usize]) -> Option<Vec<Outcome>> {
-    let leanings: Vec<_> =
-        dataset.labels.leanings().into_iter().enumerate().filter_map(|(label, own)| Some((label, own?))).collect();
-    let is_polar = !leanings.is_empty();
-    let takes_label = leanings.iter().any(|own| own.1 == 0.0) && leanings.iter().all(|own| own.1.fract() == 0.0);
-    let translate = |outcome: Outcome| {
-        let (Some(label), Some(score)) = (outcome.predicted.and_then(|own| own.first()), outcome.score) else {
-            return outcome;
-        };
-        let place = if takes_label { label as f64 - 1.0 } else { score };
-        let nearest = leanings.iter().min_by(|a, b| (a.1 - place).abs().total_cmp(&(b.1 - place).abs()));
-        nearest.map_or(outcome, |&(label, _)| outcome.instead(dataset, label, Some(score)))
-    };
-    let outcomes = is_polar.then(|| predict(builtin, dataset, rows))?;
+    let outcomes = dataset.labels.leanings().iter().any(Option::is_some).then(|| predict(builtin, dataset, rows))?;
     let scores = outcomes.iter().map(|outcome| (outcome.row, outcome.score.unwrap_or(0.0)));
     (dataset.labels.names_polarities() || agreement(dataset, scores) > 0.0)
-        .then(|| outcomes.into_iter().map(translate).collect())
+        .then(|| in_polarities(builtin.labels(), dataset, outcomes))
+}
+
+/// The outcomes of a model whose `own` labels have an order, in the data set's labels. Three polarities take the side
+/// that its label is on, and other orders the label nearest its score.
+pub fn in_polarities(own: &Labels, dataset: &Dataset, outcomes: Vec<Outcome>) -> Vec<Outcome> {
+    let leanings: Vec<_> =
+        dataset.labels.leanings().into_iter().enumerate().filter_map(|(label, own)| Some((label, own?))).collect();
+    let takes_side = leanings.iter().any(|own| own.1 == 0.0) && leanings.iter().all(|own| own.1.fract() == 0.0);
+    let translate = |outcome: Outcome| {
+        let (place, score) = (own.places()?[outcome.predicted?.first()?], outcome.score?);
+        let score = own.scale().filter(|_| own.task() == Task::Regression).map_or(score, |scale| scale.place(score));
+        // The middle fifth of a scale is neutral.
+        let place = if !takes_side {
+            score
+        } else if place.abs() <= 0.2 {
+            0.0
+        } else {
+            place.signum()
+        };
+        let &(label, _) = leanings.iter().min_by(|a, b| (a.1 - place).abs().total_cmp(&(b.1 - place).abs()))?;
+        Some(Outcome { is_escalated: outcome.is_escalated, ..outcome.instead(dataset, label, Some(score)) })
+    };
+    outcomes.into_iter().map(|outcome| translate(outcome).unwrap_or(outcome)).collect()
 }
 
 /// How far some rows' scores rise with their places in the labels' order, in standard errors.

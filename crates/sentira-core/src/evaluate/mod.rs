@@ -11,7 +11,7 @@ mod tally;
 use rayon::prelude::*;
 
 pub(crate) use baselines::agreement;
-pub use baselines::{by_sign, majority, unadapted};
+pub use baselines::{by_sign, in_polarities, majority, unadapted};
 pub use calibration::{calibration_error, calibration_error_by_chance, confidence_loss};
 pub use keyness::log_likelihood;
 pub use overlap::Overlap;
@@ -26,6 +26,8 @@ use crate::{
     storage::Key,
     text::Trees,
 };
+
+const ROWS_AT_ONCE: usize = 256;
 
 /// One row's true labels beside its prediction.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +44,8 @@ pub struct Outcome {
     pub score: Option<f64>,
     /// The predicted rating less the true one. A refusal predicts the middle of the scale.
     pub error: Option<f64>,
+    /// Whether the model passed it on to a second.
+    pub is_escalated: bool,
     fingerprint: Key,
     tokens: usize,
 }
@@ -65,6 +69,7 @@ impl Outcome {
             confidence: decision.map_or(0.0, |decision| decision.confidence),
             score,
             error,
+            is_escalated: false,
             fingerprint,
             tokens,
         }
@@ -97,13 +102,19 @@ pub(crate) fn predict_with<'m>(
     trees: Option<&[Trees]>,
     rows: &[usize],
 ) -> Vec<Outcome> {
-    let outcome = |analyzer: &mut Analyzer, &row: &usize| {
-        let syntax = trees.map_or(Syntax::Given(dataset.parse(row)), |trees| Syntax::Known(&trees[row]));
-        let texts = dataset.texts(row);
-        let sentiment = analyzer.read_with(&texts, syntax, dataset.context(row)).prediction().sentiment;
+    let syntax = |row: usize| trees.map_or(Syntax::Given(dataset.parse(row)), |trees| Syntax::Known(&trees[row]));
+    let outcome = |analyzer: &mut Analyzer, row: usize| {
+        let (texts, first) = (dataset.texts(row), analyzer.model());
+        let reading = analyzer.read_with(&texts, syntax(row), dataset.context(row));
+        let (sentiment, is_escalated) = (reading.prediction().sentiment, !std::ptr::eq(reading.model(), first));
         let decision =
             sentiment.map(|own| Decision { labels: own.chosen, score: own.score, confidence: own.confidence });
-        Outcome::new(dataset, row, (analyzer.fingerprint(&texts), analyzer.doc().tokens().len()), decision)
+        let text = (analyzer.fingerprint(&texts), analyzer.doc().tokens().len());
+        Outcome { is_escalated, ..Outcome::new(dataset, row, text, decision) }
     };
-    rows.par_iter().with_min_len(256).map_init(analyzer, outcome).collect()
+    let outcomes = |analyzer: &mut Analyzer, rows: &[usize]| {
+        analyzer.preview(|own| rows.iter().for_each(|&row| _ = outcome(own, row)));
+        Vec::from_iter(rows.iter().map(|&row| outcome(analyzer, row)))
+    };
+    rows.par_chunks(ROWS_AT_ONCE).map_init(analyzer, outcomes).flatten_iter().collect()
 }

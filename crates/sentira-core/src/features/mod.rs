@@ -2,6 +2,7 @@
 
 mod bag;
 mod dgrams;
+mod encoder;
 mod fingerprint;
 mod kinds;
 mod language;
@@ -17,6 +18,8 @@ mod vocabulary;
 pub use crate::text::Language;
 pub(crate) use bag::Bag;
 pub(crate) use dgrams::Dgrams;
+pub use encoder::Encoder;
+pub(crate) use encoder::{Encoded, passage};
 pub use fingerprint::fingerprint;
 pub use kinds::LONGEST_TERM;
 pub(crate) use kinds::Terms;

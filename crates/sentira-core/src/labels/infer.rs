@@ -54,6 +54,23 @@ impl Labels {
         Self::of_names(found, rows, is_multi, options.order)
     }
 
+    /// Those that a classifier has these names for, and for each the index of its name. Stars and polarities get their order.
+    pub(crate) fn of_classifier(names: &[String], is_multi: bool) -> Result<(Self, Vec<usize>), LabelError> {
+        let plain =
+            Self { task: if is_multi { Task::MultiLabel } else { Task::Classes }, ..Self::several(names.to_vec()) };
+        if !plain.is_sound() {
+            return fail(format!(
+                "it has {} labels, where a model may have 2 to {MAX_LABELS}; choose another",
+                names.len()
+            ));
+        }
+        // Each comes often enough not to look like an id.
+        let cells = Vec::from_iter(names.iter().cycle().take(4 * names.len()));
+        let inferred = Self::infer(&cells, LabelOptions { task: Some(plain.task), ..LabelOptions::default() }).ok();
+        let ordered = inferred.and_then(|own| plain.matching(&own).map(|order| (own, order)));
+        Ok(ordered.unwrap_or_else(|| (plain, (0..names.len()).collect())))
+    }
+
     fn of_ratings(mut found: Vec<Counted>, rows: usize, options: LabelOptions) -> Result<Self, LabelError> {
         let value = |label: &Counted| spelling::number(&label.name).unwrap_or_default();
         found.sort_by(|a, b| value(a).total_cmp(&value(b)));

@@ -133,6 +133,14 @@ impl Labels {
         self.names.iter().position(|own| plain(own) == plain(name)).or_else(|| self.synonym(name))
     }
 
+    /// For each of another's labels, the index of this one's that means the same, if they are the same set.
+    pub(crate) fn matching(&self, other: &Self) -> Option<Vec<usize>> {
+        let order: Vec<_> = other.names.iter().map(|name| self.find(name)).collect::<Option<_>>()?;
+        let is_alike = self.task == other.task
+            && [order.len(), LabelSet::from_iter(order.clone()).iter().count()] == [self.names.len(); 2];
+        is_alike.then_some(order)
+    }
+
     /// The kind of thing that is predicted.
     pub fn task(&self) -> Task {
         self.task

@@ -5,6 +5,8 @@ use crate::network::{Pooled, WIDTH, sigmoid};
 
 /// Of the head's outputs, the first four are a vote, and the rest the logits of labels.
 pub(super) const FIRST_LABEL: usize = 4;
+/// The most labels that a network can learn.
+pub const MOST_LABELS: usize = WIDTH - FIRST_LABEL;
 const STRENGTH_WEIGHT: f64 = 0.5;
 
 /// A text to learn from.
@@ -27,6 +29,19 @@ pub enum Goal {
     Polarity([f32; 3], Option<f32>),
     /// The probability of each of up to 28 labels, where it is known.
     Labels(Vec<Option<f32>>),
+    /// The same for labels of which exactly one holds.
+    Classes(Vec<f32>),
+}
+
+impl Goal {
+    /// How many labels it is about.
+    pub(super) fn labels(&self) -> usize {
+        match self {
+            Self::Polarity(..) => 0,
+            Self::Labels(all) => all.len(),
+            Self::Classes(all) => all.len(),
+        }
+    }
 }
 
 fn cross_entropy(truth: f64, predicted: f64) -> f64 {
@@ -48,6 +63,16 @@ impl Example {
                     .iter()
                     .zip(FIRST_LABEL..WIDTH)
                     .for_each(|(truth, lane)| truth.iter().for_each(|&own| add(lane, own, 1.0)));
+            }
+            Goal::Classes(truths) => {
+                let logits = &pooled[FIRST_LABEL..][..truths.len()];
+                let largest = logits.iter().copied().fold(f32::MIN, f32::max);
+                let odds = logits.iter().map(|&logit| f64::from(logit - largest).exp());
+                let total: f64 = odds.clone().sum();
+                for ((slope, &truth), odds) in slopes[FIRST_LABEL..].iter_mut().zip(truths).zip(odds) {
+                    loss -= f64::from(truth) * (odds / total).max(1e-12).ln();
+                    *slope = odds / total - f64::from(truth);
+                }
             }
             Goal::Polarity(target, strength) => {
                 let target = target.map(f64::from);

@@ -6,7 +6,7 @@ mod language;
 mod student;
 mod trainer;
 
-pub use goal::{Example, Goal};
+pub use goal::{Example, Goal, MOST_LABELS};
 pub use language::{LanguageExample, train_language_scorer};
 pub use student::{Readout, WordPriors};
 pub use trainer::{Start, TrainingSettings, train_network};

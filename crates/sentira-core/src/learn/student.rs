@@ -3,13 +3,18 @@
 //! A word's embedding is a learnt projection of a fixed vector, which carries what is known of it
 //! from elsewhere, plus a free offset. Export adds the two, so the fixed vectors cost nothing later.
 
+use std::collections::HashMap;
+
 use fearless_simd::Level;
 
 use super::{
     blocks::{Block, Row, add_outer_product, add_product, transposed},
     goal::{Example, FIRST_LABEL},
 };
-use crate::network::{Layer, Network, ONE, SUMMARY, TAPS, Vote, WIDTH};
+use crate::{
+    features::Vocabulary,
+    network::{Layer, Network, ONE, SUMMARY, TAPS, Vote, WIDTH},
+};
 
 /// The range of an integer state; training keeps to it, so that rounding loses little.
 const LOWEST: f32 = -128.0 / ONE;
@@ -32,6 +37,22 @@ pub struct WordPriors {
 }
 
 impl WordPriors {
+    /// For tuning a network: no vectors, and each word tied to the first that has the same embedding.
+    pub fn of(network: &Network) -> Self {
+        let mut firsts = HashMap::new();
+        let first = |(own, id): (Row, u32)| {
+            if (id as usize) < Vocabulary::RESERVED { id } else { *firsts.entry(own.map(f32::to_bits)).or_insert(id) }
+        };
+        Self { vectors: Vec::new(), shared: network.embeddings().zip(0..).map(first).collect() }
+    }
+
+    /// Which words may change: the first `count`, less the names and identity words that must stay alike.
+    pub fn free(&self, count: usize) -> Vec<bool> {
+        let mut free = Vec::from_iter((0..self.shared.len()).map(|id| id < count));
+        self.shared.iter().zip(0..).filter(|&(&own, id)| own != id).for_each(|(&own, _)| free[own as usize] = false);
+        free
+    }
+
     fn rows_per_word(&self) -> usize {
         self.vectors.len() / self.shared.len()
     }
@@ -62,7 +83,7 @@ impl Dense {
     }
 
     /// Takes a trained network's layers. Any further convolutions start out adding next to nothing.
-    pub fn inherit(&mut self, network: &Network, layers: usize) {
+    pub fn inherit(&mut self, network: &Network, layers: usize, leanings: &[f64]) {
         let ((convolutions, head), biases) = (network.layers(), self.blocks.len() - 1);
         self.values().iter_mut().for_each(|value| *value *= 0.1);
         for (layer, own, taps) in
@@ -72,6 +93,10 @@ impl Dense {
             self.blocks[first..][..taps].copy_from_slice(&weights[..taps]);
             self.blocks[biases][layer] = bias;
         }
+        let lean =
+            |row: &mut Row| (FIRST_LABEL..).zip(leanings).for_each(|(lane, &own)| row[lane] = own as f32 * row[1]);
+        self.blocks[biases - 1].iter_mut().for_each(lean);
+        lean(&mut self.blocks[biases][layers]);
     }
 
     pub fn zeroed(&self) -> Self {
@@ -324,6 +349,7 @@ mod tests {
     fn each_blocks_gradient_matches_a_finite_difference() {
         check_gradients(Goal::Polarity([0.1, 0.2, 0.7], Some(0.9)));
         check_gradients(Goal::Labels(vec![Some(1.0), None, Some(0.2)]));
+        check_gradients(Goal::Classes(vec![0.1, 0.6, 0.0, 0.3]));
     }
 
     fn check_gradients(goal: Goal) {

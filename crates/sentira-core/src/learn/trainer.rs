@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    goal::{Example, Goal},
+    goal::Example,
     student::{Dense, Pass, Readout, Student, WordPriors, add},
 };
 use crate::{
@@ -44,6 +44,8 @@ pub struct Start<'a> {
     pub priors: &'a WordPriors,
     /// A network to take the weights of, and which of its words may then change.
     pub tuned: Option<(&'a Network, &'a [bool])>,
+    /// For each label, how many times that network's polarity its logit starts as.
+    pub leanings: &'a [f64],
 }
 
 struct AdamW {
@@ -74,13 +76,13 @@ impl AdamW {
 /// Trains a network, calling `after_epoch` with each epoch's mean loss.
 pub fn train_network(
     examples: &[Example],
-    Start { priors, tuned }: Start,
+    Start { priors, tuned, leanings }: Start,
     settings: &TrainingSettings,
     mut after_epoch: impl FnMut(f64),
 ) -> (Network, Readout) {
     let mut rng = fastrand::Rng::with_seed(settings.seed);
     let mut dense = Dense::random(priors, settings.dilations.len(), &mut rng);
-    tuned.iter().for_each(|(network, _)| dense.inherit(network, settings.dilations.len()));
+    tuned.iter().for_each(|(network, _)| dense.inherit(network, settings.dilations.len(), leanings));
     let mut gradient = dense.zeroed();
     let mut optimiser = AdamW { mean: dense.zeroed(), square: dense.zeroed(), steps: 0 };
     let offsets = tuned.map_or_else(|| vec![[0.0; WIDTH]; priors.shared.len()], |own| own.0.embeddings().collect());
@@ -96,6 +98,7 @@ pub fn train_network(
         rng.shuffle(&mut order);
         let mut loss = 0.0;
         for batch in order.chunks(settings.batch) {
+            crate::stop::check();
             let progress = f64::from(optimiser.steps + 1) / steps;
             let schedule = (progress * 50.0).min(1.0 - progress);
             let transposed = student.dense.transposed();
@@ -130,7 +133,7 @@ pub fn train_network(
         after_epoch(loss / order.len() as f64);
     }
     // Labels that only some examples have are there to shape the states.
-    let labels = examples.iter().map(|own| if let Goal::Labels(all) = &own.goal { all.len() } else { 0 }).min();
+    let labels = examples.iter().map(|own| own.goal.labels()).min();
     (student.export(), student.readout(labels.unwrap_or(0)))
 }
 
@@ -149,7 +152,10 @@ fn dropout_masks(dropout: f64, rng: &mut fastrand::Rng) -> Vec<[f32; WIDTH]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::network::{Pooled, Workspace};
+    use crate::{
+        learn::Goal,
+        network::{Pooled, Workspace},
+    };
 
     const GOOD: u32 = 1;
     const BAD: u32 = 2;
@@ -185,7 +191,8 @@ mod tests {
             seed: 1,
         };
         let polarities = || {
-            let (network, _) = train_network(train, Start { priors: &priors, tuned: None }, &settings, |_| {});
+            let (network, _) =
+                train_network(train, Start { priors: &priors, tuned: None, leanings: &[] }, &settings, |_| {});
             let (mut workspace, mut votes) = (Workspace::default(), Vec::new());
             let polarity = |example: &Example| {
                 network.vote(&example.ids, |&id| id, &mut workspace, &mut votes);

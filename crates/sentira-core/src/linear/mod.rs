@@ -45,6 +45,9 @@ pub(crate) struct Layout {
     pub blocks: Vec<Block>,
     /// For each field, each number of the network's summary and each output; empty if there is no network.
     pub summary: Vec<f32>,
+    /// For each of an encoder's numbers and each output; empty if there is none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub encoded: Vec<f32>,
     pub bias: Vec<f32>,
 }
 
@@ -80,7 +83,8 @@ impl Linear {
 
     /// One with no terms.
     pub fn dense(lists: Lists, summary: Vec<f32>, bias: Vec<f32>) -> Self {
-        Self::new(Layout { blocks: Vec::new(), summary, bias }, lists, KeyTable::of(&[]), vec![0.0; LANES].into())
+        let layout = Layout { blocks: Vec::new(), summary, encoded: Vec::new(), bias };
+        Self::new(layout, lists, KeyTable::of(&[]), vec![0.0; LANES].into())
     }
 
     /// How many terms it has weights for.

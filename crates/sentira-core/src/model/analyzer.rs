@@ -1,11 +1,13 @@
+use std::sync::Arc;
+
 use super::{
-    Model,
+    Encoding, Model,
     prediction::{Prediction, STEPS, Sentiment, Status, in_steps},
     reading::{Reading, Texts},
     scorer::Scorer,
 };
 use crate::{
-    features::{Language, REACH, TreeReader, Units, fingerprint},
+    features::{Encoded, Language, REACH, TreeReader, Units, fingerprint},
     labels::Task,
     lexicon::Hit,
     network::sigmoid,
@@ -42,6 +44,9 @@ pub struct Analyzer<'m> {
     /// The terms that the model's overlay replaced in the last text.
     pub(super) replaced: Vec<Hit>,
     window: usize,
+    /// That of the model that it escalates to, and whether that answered last.
+    second: Option<Box<Self>>,
+    has_escalated: bool,
 }
 
 /// Where a text's trees come from, if the model needs them.
@@ -59,7 +64,29 @@ impl<'m> Analyzer<'m> {
         let window = if model.needs_target() { REACH } else { USUAL_WINDOW };
         let (fields, units, replaced) = Default::default();
         let stage = model.trained.as_ref().and_then(|own| Stage::new(&own.normalizers));
-        Self { scorer: Scorer::new(model), fields, units, stage, trees, replaced, window }
+        let second = model.escalation().map(|own| Self::new(own).into());
+        Self { scorer: Scorer::new(model), fields, units, stage, trees, replaced, window, second, has_escalated: false }
+    }
+
+    /// Gives it texts that its model's encoder has read already.
+    pub(crate) fn knowing(mut self, known: &Arc<Encoded>) -> Self {
+        self.scorer.encoding.iter_mut().for_each(|own| own.known = known.clone());
+        self
+    }
+
+    /// Lets a [slow](Model::is_slow) model read many texts at once, on rayon's threads, which is much quicker and gives the same results.
+    /// `ask` reads them as they are about to be read; what it is told means nothing. For other models it is not called.
+    pub fn preview(&mut self, mut ask: impl FnMut(&mut Self)) {
+        for is_second in [false, true] {
+            if self.encoding(is_second).map(Encoding::listen).is_some() {
+                ask(self);
+                self.encoding(is_second).into_iter().for_each(Encoding::catch_up);
+            }
+        }
+    }
+
+    fn encoding(&mut self, is_second: bool) -> Option<&mut Encoding<'m>> {
+        if is_second { self.second.as_deref_mut()? } else { self }.scorer.encoding.as_mut()
     }
 
     /// Takes every text to be in the language that another analyser does, if its model knows that.
@@ -75,13 +102,14 @@ impl<'m> Analyzer<'m> {
 
     /// Given a target, reads only this many tokens to each side of it (Pak 2012, section 9.2.2).
     pub fn with_window(self, window: usize) -> Self {
-        Self { window, ..self }
+        Self { window, second: self.second.map(|own| own.with_window(window).into()), ..self }
     }
 
     /// The calibrated probability of each label in what it last scored, whatever any rules made of that. A regression,
     /// a lexicon and rules alone have none.
     pub fn probabilities(&self) -> impl Iterator<Item = f64> {
-        let Scorer { model, outputs, probabilities, .. } = &self.scorer;
+        let Scorer { model, outputs, probabilities, .. } =
+            &self.second.as_deref().filter(|_| self.has_escalated).unwrap_or(self).scorer;
         let apart = outputs.iter().filter(|_| model.labels.task() == Task::MultiLabel);
         apart.map(|&logit| sigmoid(logit.into())).chain(probabilities.iter().copied()).map(|own| in_steps(own) / STEPS)
     }
@@ -123,6 +151,7 @@ impl<'m> Analyzer<'m> {
             return Err(UnsupportedLanguage { language, known: settings.languages.clone() });
         }
         self.scorer.language = Some(language);
+        self.second.iter_mut().for_each(|own| own.scorer.language = Some(language));
         Ok(self)
     }
 
@@ -191,7 +220,7 @@ impl<'m> Analyzer<'m> {
 
     #[inline]
     fn read_texts<'t>(&mut self, texts: Texts<'t>, syntax: Syntax, context: &Context) -> Reading<'_, 'm, 't> {
-        let Self { scorer, fields, units, stage, trees, replaced, window } = self;
+        let Self { scorer, fields, units, stage, trees, replaced, window, .. } = self;
         let model = scorer.model;
         let mut fits = fields.read(&model.text, &texts, model.fields().len().max(1));
         let (is_placeholder, mut evidence) = (fields.doc().is_placeholder(), None);
@@ -231,6 +260,9 @@ impl<'m> Analyzer<'m> {
             };
             fits &= trees.map(|trees| fields.set_trees(trees)).is_some();
         }
+        if let Some(encoding) = &mut scorer.encoding {
+            fields.whole(&texts).clone_into(&mut encoding.typed);
+        }
         let prediction = if fits && is_placeholder {
             Prediction::unscored(Status::Empty)
         } else if fits && !fields.set_context(&model.text, &texts, context, *window) {
@@ -240,6 +272,33 @@ impl<'m> Analyzer<'m> {
         } else {
             Prediction::unscored(Status::BadRow)
         };
-        Reading::new(self, texts, prediction)
+        match &model.escalation {
+            Some(own) => self.escalate(texts, syntax, context, prediction, own.below),
+            None => Reading::new(self, texts, prediction),
+        }
+    }
+
+    /// The second model's reading, if this one's is in doubt and that one does not refuse the text.
+    #[cold]
+    fn escalate<'t>(
+        &mut self,
+        texts: Texts<'t>,
+        syntax: Syntax,
+        context: &Context,
+        own: Prediction<'m>,
+        below: f64,
+    ) -> Reading<'_, 'm, 't> {
+        let confidence = own.confidence().or((own.status == Status::UnsupportedLanguage).then_some(0.0));
+        let is_in_doubt = confidence.is_some_and(|own| own < below)
+            && !self.scorer.encoding.as_ref().is_some_and(Encoding::is_listening);
+        let second = self.second.as_mut().filter(|_| is_in_doubt);
+        let theirs = second
+            .map(|own| own.read_texts(texts, syntax, context).prediction())
+            .filter(|own| own.status == Status::Ok);
+        self.has_escalated = theirs.is_some();
+        match theirs {
+            Some(theirs) => Reading::new(self.second.as_mut().expect("it has just answered"), texts, theirs),
+            None => Reading::new(self, texts, own),
+        }
     }
 }

@@ -28,6 +28,9 @@ pub struct Training {
     pub choices: Vec<Choice>,
     /// For each label, the terms that speak for it most, strongest first.
     pub strongest: Vec<Vec<StrongTerm>>,
+    /// Its confidence in rows that were held out, at even steps from the least to the most.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub confidences: Vec<f64>,
 }
 
 /// What validation chose for a classifier.

@@ -1,6 +1,6 @@
 //! Models that read text as a built-in one does, with a network of their own: for targets, or for emotions.
 
-use super::{Card, Head, Model, Trained};
+use super::{Card, Head, Model, Trained, no_encoder};
 use crate::{
     features::{Lists, Vocabulary},
     labels::{Labels, Task},
@@ -8,7 +8,7 @@ use crate::{
     linear::{Decoder, Linear},
     network::Network,
     recipe::{Classifier, Recipe},
-    storage::{Array, FormatError, KeyFilter, Sections},
+    storage::{Array, FormatError, Sections},
 };
 
 const EMBEDDINGS: &str = "network.embeddings";
@@ -36,18 +36,12 @@ impl Model {
     pub fn with_readout(self, labels: &[(&str, f64)], readout: &Readout) -> Self {
         let lean = labels.iter().map(|(_, threshold)| ((1.0 - threshold) / threshold).ln()).collect();
         let classifiers = vec![Classifier { builtin: true, ..Classifier::default() }];
-        let trained = Trained {
-            recipe: Recipe { task: Some(Task::MultiLabel), classifiers, ..Recipe::default() },
-            head: Head {
-                fields: vec!["text".into()],
-                acceptance: self.acceptance(),
-                decoder: Decoder { lean, spread: 1.0 },
-            },
-            linear: Linear::dense(Lists::none(&self.text), readout.weights.clone(), readout.bias.clone()),
-            tree: None,
-            texts: KeyFilter::new([], 0),
-            normalizers: Default::default(),
-        };
+        let (fields, decoder) = (vec!["text".into()], Decoder { lean, spread: 1.0 });
+        let trained = Trained::of_weights(
+            Recipe { task: Some(Task::MultiLabel), classifiers, ..Recipe::default() },
+            Head { fields, acceptance: self.acceptance(), decoder, encoder: None },
+            Linear::dense(Lists::none(&self.text), readout.weights.clone(), readout.bias.clone()),
+        );
         Self {
             labels: Labels::several(labels.iter().map(|own| own.0.to_owned()).collect()),
             trained: Some(trained),
@@ -71,6 +65,6 @@ impl Model {
         if new.len() < old.len() {
             own.set_array(EMBEDDINGS, &[&new, &old[new.len()..]].concat().into());
         }
-        Ok(Self::load(&own.over(base))?.lending(self.lender))
+        Ok(Self::load(&own.over(base), no_encoder)?.lending(self.lender))
     }
 }

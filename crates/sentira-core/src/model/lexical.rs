@@ -23,7 +23,7 @@ const MOST_SAMPLES: usize = 120;
 const FAINTEST: f64 = 0.15;
 const STRONG_SHARE: f64 = 0.7;
 /// A language that is not built in is told roughly, so a text must look foreign by this many more logits.
-const LENIENCE: f64 = 4.0;
+pub(super) const LENIENCE: f64 = 4.0;
 
 /// A model that an overlay cannot correct.
 #[derive(Debug, thiserror::Error)]

@@ -2,6 +2,8 @@
 
 mod analyzer;
 mod card;
+mod encoding;
+mod escalation;
 mod facet;
 mod lexical;
 mod prediction;
@@ -18,6 +20,9 @@ use std::{fmt, io::Read, path::Path, sync::Arc};
 pub use analyzer::{Analyzer, UnsupportedLanguage};
 pub(crate) use analyzer::{LANGUAGE_TOKENS, Syntax};
 pub use card::{Card, Choice, Source, StrongTerm, Terms, Training};
+use encoding::Encoding;
+use escalation::Escalation;
+pub use escalation::EscalationError;
 pub use lexical::OverlayError;
 use lexical::{Judge, Overlay};
 pub use prediction::{Evidence, Prediction, RuleMatch, Sentence, Sentiment, Span, Status};
@@ -30,7 +35,9 @@ pub(crate) use trained::{Head, Trained};
 pub use words::WordReader;
 
 use crate::{
-    features::{Acceptance, LANGUAGE_CLASSES, Language, LanguageEvidence, LanguageScorer, Parsers, Vocabulary},
+    features::{
+        Acceptance, Encoder, LANGUAGE_CLASSES, Language, LanguageEvidence, LanguageScorer, Parsers, Vocabulary,
+    },
     labels::Labels,
     lexicon::{Lexicon, Matcher},
     network::Network,
@@ -58,6 +65,7 @@ pub struct Model {
     judge: Option<Judge>,
     overlay: Option<Overlay>,
     pub(crate) ruling: Option<Ruling>,
+    escalation: Option<Escalation>,
     pub(crate) parsers: Parsers,
     lender: Lender,
 }
@@ -79,6 +87,10 @@ pub struct Lender {
 
 const LENDS_NOTHING: Lender =
     Lender { parser: |_| None, normalizer: |_| None, lexicon: |_| None, emotions: || None, targets: || None };
+
+fn no_encoder(name: &str) -> Result<Arc<dyn Encoder>, String> {
+    Err(format!("it needs the encoder {name}; open it with `Transformers::model`, from the feature `transformers`"))
+}
 
 impl Model {
     /// Puts together a network and the parts that were made for its vocabulary.
@@ -104,6 +116,7 @@ impl Model {
             judge: None,
             overlay: None,
             ruling: None,
+            escalation: None,
             parsers: Parsers::default(),
             lender: LENDS_NOTHING,
         }
@@ -121,6 +134,7 @@ impl Model {
             judge: None,
             overlay: None,
             ruling: None,
+            escalation: None,
             ..self.clone()
         }
     }
@@ -180,17 +194,28 @@ impl Model {
         open(path.as_ref(), Self::read)
     }
 
+    /// The same for one that may need an encoder, which `encoder` is asked for by name.
+    pub fn open_with(
+        path: impl AsRef<Path>,
+        encoder: impl FnOnce(&str) -> Result<Arc<dyn Encoder>, String>,
+    ) -> Result<Self, OpenError> {
+        open(path.as_ref(), |file| Self::load(&Sections::read(file)?, encoder))
+    }
+
     /// Reads and checks a model file's bytes.
     pub fn read(reader: impl Read) -> Result<Self, FormatError> {
-        Self::load(&Sections::read(reader)?)
+        Self::load(&Sections::read(reader)?, no_encoder)
     }
 
     /// Uses a model file that is embedded in the program, aligned to 64 bytes, where it lies.
     pub fn from_static(bytes: &'static [u8]) -> Result<Self, FormatError> {
-        Self::load(&Sections::from_static(bytes)?)
+        Self::load(&Sections::from_static(bytes)?, no_encoder)
     }
 
-    fn load(sections: &Sections) -> Result<Self, FormatError> {
+    fn load(
+        sections: &Sections,
+        encoder: impl FnOnce(&str) -> Result<Arc<dyn Encoder>, String>,
+    ) -> Result<Self, FormatError> {
         if sections.has("parser") {
             return Err(FormatError::Parser);
         }
@@ -199,7 +224,8 @@ impl Model {
         }
         let (text, languages) = (TextTables::load(sections)?, LanguageScorer::load(sections)?);
         let mut labels = if sections.has("labels") { sections.json("labels")? } else { Labels::polarities() };
-        let trained = sections.has("labels").then(|| Trained::load(sections, &text, &labels)).transpose()?;
+        let mut trained = sections.has("labels").then(|| Trained::load(sections, &text, &labels)).transpose()?;
+        trained.as_mut().map(|own| own.find_encoder(encoder)).transpose()?;
         let judge = Judge::load(sections, &text)?;
         let ruling = Ruling::load(sections, &text, &mut labels)?;
         let has_network = match &trained {
@@ -224,6 +250,7 @@ impl Model {
             trained,
             judge,
             ruling,
+            escalation: None,
             parsers: Parsers::load(sections)?,
             lender: LENDS_NOTHING,
         })

@@ -50,6 +50,11 @@ impl<'a, 'm, 't> Reading<'a, 'm, 't> {
         self.prediction
     }
 
+    /// The model that gave it: the analyser's own, or the one that it [escalates](Model::escalating) to.
+    pub fn model(&self) -> &'m Model {
+        self.analyzer.model()
+    }
+
     /// The same as [`Analyzer::probabilities`], for the whole text; none if it was not scored.
     pub fn probabilities(&mut self) -> impl Iterator<Item = f64> {
         self.come_back();

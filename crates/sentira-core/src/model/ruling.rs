@@ -50,7 +50,9 @@ impl Model {
         let is_alone = self.network.is_none() && self.trained.is_none() && self.judge.is_none();
         let labels = if is_alone { Labels::of_rules(rules.labels()) } else { self.labels.clone() };
         let ruling = Ruling { is_alone, ..Ruling::new(Cascade::new(&self.text, rules, categories)?, &labels) };
-        Ok(Self { ruling: Some(ruling), labels, parsers, ..self.clone() })
+        let ruled = Self { ruling: Some(ruling), labels, parsers, ..self.clone() };
+        let escalating = self.escalation.as_ref().and_then(|own| ruled.escalating(&own.model, own.below).ok());
+        Ok(escalating.unwrap_or(ruled))
     }
 
     /// The rules that it has.

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::{
-    LANGUAGE_TOKENS, Model, Ruling, Trained,
+    Encoding, LANGUAGE_TOKENS, Model, Ruling, Trained,
     prediction::{Prediction, Sentiment, Status},
 };
 use crate::{
     features::{Language, LanguageEvidence, Unit, Units, place_units, script},
     labels::LabelSet,
     lexicon::Matches,
-    linear::{Decision, Linear, NEVER, Scratch, along},
+    linear::{Decision, Linear, NEVER, Scratch, add_dense, along},
     network::{Network, Passage, Pooled, State, Vote, Workspace, sigmoid},
     rules,
     text::Doc,
@@ -27,6 +27,8 @@ pub(crate) struct Scorer<'m> {
     votes: Vec<Vote>,
     states: Vec<State>,
     pub scratch: Scratch,
+    /// Present if the model has an encoder.
+    pub(super) encoding: Option<Encoding<'m>>,
     places: Vec<u8>,
     pub outputs: Vec<f32>,
     /// Those of each node of a hierarchy, and the labels whose outputs that gave.
@@ -57,6 +59,7 @@ impl<'m> Scorer<'m> {
             votes: Vec::new(),
             states: Vec::new(),
             scratch: Scratch::default(),
+            encoding: model.encoder().map(Encoding::new),
             places: Vec::new(),
             outputs: Vec::new(),
             nodes: Vec::new(),
@@ -178,8 +181,10 @@ impl<'m> Scorer<'m> {
     fn by_weights(&mut self, trained: &Trained, doc: &Doc, units: &[Unit], fields: &[Range<usize>]) -> Decision {
         let (mut outputs, mut nodes) = (std::mem::take(&mut self.outputs), std::mem::take(&mut self.nodes));
         nodes.resize(trained.linears().count() - 1, Vec::new());
+        let numbers = self.encoding.as_mut().map(|own| own.numbers(doc, fields));
         for (linear, outputs) in trained.linears().zip([&mut outputs].into_iter().chain(&mut nodes)) {
             outputs.clone_from(&linear.layout.bias);
+            numbers.iter().for_each(|numbers| add_dense(numbers, &linear.layout.encoded, outputs));
             linear.add_terms(doc, fields, &mut self.scratch, outputs);
         }
         self.read_passages(doc, units, fields, |field, _, passage| {
@@ -259,6 +264,16 @@ impl<'m> Scorer<'m> {
         // The words of a hashtag share one token, which the first takes.
         for (pull, unit) in pulls.iter_mut().zip(units) {
             *pull += by_token[unit.tokens()].iter_mut().map(std::mem::take).sum::<f64>();
+        }
+        if let Some(encoding) = self.encoding.as_mut().filter(|_| !linear.layout.encoded.is_empty()) {
+            let value = |numbers: &[f32]| {
+                let mut outputs = vec![0.0; slopes.len()];
+                add_dense(numbers, &linear.layout.encoded, &mut outputs);
+                along(slopes, &outputs)
+            };
+            let read = among(units, &(fields[0].start..fields[fields.len() - 1].end));
+            let shares = encoding.shares(doc, &units[read.clone()], fields, value);
+            pulls[read].iter_mut().zip(shares).for_each(|(pull, share)| *pull += share);
         }
         self.read_passages(doc, units, fields, |field, first, passage| {
             for (pull, share) in pulls[first..].iter_mut().zip((0..passage.votes.len()).map(passage.sharer())) {

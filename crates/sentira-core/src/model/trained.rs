@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    features::{Acceptance, Lists, Negators},
+    features::{Acceptance, Encoder, Lists, Negators},
     labels::Labels,
     lexicon::{Categorizer, Matcher},
     linear::{Decoder, Linear, Tree},
@@ -30,9 +32,38 @@ pub(crate) struct Head {
     pub fields: Vec<String>,
     pub acceptance: Acceptance,
     pub decoder: Decoder,
+    /// The hash of the recipe's encoder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoder: Option<String>,
 }
 
 impl Trained {
+    /// One that remembers no rows.
+    pub fn of_weights(recipe: Recipe, head: Head, linear: Linear) -> Self {
+        Self { recipe, head, linear, tree: None, texts: KeyFilter::new([], 0), normalizers: Normalizers::default() }
+    }
+
+    /// Gives the recipe its encoder, if it needs one and `open` finds the same.
+    pub fn find_encoder(
+        &mut self,
+        open: impl FnOnce(&str) -> Result<Arc<dyn Encoder>, String>,
+    ) -> Result<(), FormatError> {
+        if self.recipe.needs_encoder() {
+            let named = self.recipe.encoder.as_mut().ok_or(FormatError::Damaged("trained.recipe"))?;
+            let encoder = named.opened.insert(open(&named.name).map_err(FormatError::Encoder)?);
+            if self.head.encoder.as_deref() != Some(encoder.hash()) {
+                let name = encoder.name();
+                return Err(FormatError::Encoder(format!(
+                    "its encoder {name} has changed since it was trained; put the old one back, or train it again"
+                )));
+            }
+        }
+        let len = self.recipe.encoder().map_or(0, Encoder::width) * self.linear.layout.bias.len();
+        let fits = self.linears().all(|own| len > 0 || own.layout.encoded.is_empty())
+            && [0, len].contains(&self.linear.layout.encoded.len());
+        fits.then_some(()).ok_or(FormatError::Damaged("linear.layout"))
+    }
+
     pub fn load(sections: &Sections, text: &TextTables, labels: &Labels) -> Result<Self, FormatError> {
         let head: Head = sections.json("trained.head")?;
         if !labels.is_sound() || head.fields.is_empty() || !head.decoder.is_sound(labels) {

@@ -6,7 +6,7 @@ use super::{Classifier, FromLexicon, Recipe};
 type Kind = (&'static str, fn(&mut Classifier));
 
 /// The first of these that a recipe has is its core.
-const KINDS: [Kind; 18] = [
+const KINDS: [Kind; 19] = [
     ("words", |own| own.words.clear()),
     ("lemmas", |own| own.lemmas.clear()),
     ("lexicon lemmas", |own| own.from_lexicon.retain(|&kind| kind != FromLexicon::Lemmas)),
@@ -25,6 +25,7 @@ const KINDS: [Kind; 18] = [
     ("sides", |own| own.sides = false),
     ("arcs", |own| own.arcs = None),
     ("built-in states", |own| own.builtin = false),
+    ("encoder states", |own| own.encoded = false),
 ];
 
 impl Recipe {
@@ -44,7 +45,7 @@ impl Recipe {
             Vec::from_iter(KINDS.iter().filter(|&kind| without(&mut [kind].into_iter()) != flat).map(|kind| kind.0));
         let only = |names: &[&str]| {
             let mut recipe = without(&mut KINDS.iter().filter(|kind| !names.contains(&kind.0)));
-            recipe.classifiers.retain(|own| own.builtin || own.terms().next().is_some());
+            recipe.classifiers.retain(Classifier::has_features);
             (names.join(" + "), recipe)
         };
         let mut baseline = without(&mut KINDS.iter());

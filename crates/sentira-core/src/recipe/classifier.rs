@@ -61,6 +61,9 @@ pub struct Classifier {
     pub symbols: bool,
     /// Whether the built-in model's pooled states are features too.
     pub builtin: bool,
+    /// Whether the states of the recipe's encoder are.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub encoded: bool,
     /// A term must be in this many training rows.
     pub min_rows: u32,
     /// What a term weighs in a text.
@@ -141,6 +144,7 @@ impl Default for Classifier {
             negation: Negation::None,
             symbols: true,
             builtin: false,
+            encoded: false,
             min_rows: 1,
             weight: Weight::Binary,
             average_tf: false,
@@ -189,6 +193,15 @@ impl Classifier {
         })
     }
 
+    /// Whether it reads a network's states.
+    pub fn is_dense(&self) -> bool {
+        self.builtin || self.encoded
+    }
+
+    pub(crate) fn has_features(&self) -> bool {
+        self.is_dense() || self.terms().next().is_some()
+    }
+
     /// Whether it needs to know each row's target.
     pub fn needs_target(&self) -> bool {
         self.window.is_some() || self.sides || self.arcs.is_some()
@@ -203,9 +216,7 @@ impl Classifier {
     pub(super) fn problem(&self) -> Option<String> {
         let is_size = |size: &u8| (1..=LONGEST_TERM).contains(size);
         Some(match () {
-            _ if self.terms().next().is_none() && !self.builtin => {
-                "it has no features; set words, such as [1, 2]".into()
-            }
+            _ if !self.has_features() => "it has no features; set words, such as [1, 2]".into(),
             _ if ![&self.words, &self.characters, &self.lemmas, &self.tags].into_iter().flatten().all(is_size) => {
                 format!("the lengths in words, characters, lemmas and tags must be from 1 to {LONGEST_TERM}")
             }
@@ -218,8 +229,8 @@ impl Classifier {
             _ if self.arcs.is_some_and(|arcs| !(1..=8).contains(&arcs)) => "arcs must be from 1 to 8".into(),
             _ if self.keywords.len() > 1000 => "it has over 1000 keywords; put them in categories".into(),
             _ if !(1..=100_000).contains(&self.passes) => "passes must be from 1 to 100000".into(),
-            _ if self.builtin && self.learner == Learner::NaiveBayes => {
-                "naive Bayes takes counts, which the built-in model's states are not; choose another learner".into()
+            _ if self.is_dense() && self.learner == Learner::NaiveBayes => {
+                "naive Bayes takes counts, which a network's states are not; choose another learner".into()
             }
             _ => return None,
         })

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::features::{FromLexicon, Negation};
 use crate::{
-    features::Language,
+    features::{Encoder, Language},
     labels::{LabelOptions, Task},
     lexicon::{Categories, Lexicon},
     rules::Rules,
@@ -54,6 +54,9 @@ pub struct Recipe {
     /// The lexicon's terms that weigh 1.6 times the usual.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub strong: Vec<String>,
+    /// For classifiers that are `encoded`: a transformer's folder, or its `hf:` name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoder: Option<NamedEncoder>,
     /// For `categories`, `buckets` and rules: words in named categories. They come from files that its user names.
     #[serde(skip)]
     pub categories: Arc<Categories>,
@@ -82,6 +85,35 @@ pub struct NamedLexicon {
     /// What the file holds. A built-in lexicon needs none.
     #[serde(skip)]
     pub read: Option<Arc<Lexicon>>,
+}
+
+/// A recipe's encoder. In TOML it is its name alone.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct NamedEncoder {
+    /// What opens it.
+    pub name: String,
+    /// The encoder, once it has been opened.
+    #[serde(skip)]
+    pub opened: Option<Arc<dyn Encoder>>,
+}
+
+impl From<Arc<dyn Encoder>> for NamedEncoder {
+    fn from(encoder: Arc<dyn Encoder>) -> Self {
+        Self { name: encoder.name().to_owned(), opened: Some(encoder) }
+    }
+}
+
+impl PartialEq for NamedEncoder {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Debug for NamedEncoder {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.name.fmt(formatter)
+    }
 }
 
 /// What is done about classes of different sizes.
@@ -119,6 +151,7 @@ impl Default for Recipe {
             parser: None,
             lexicon: None,
             strong: Vec::new(),
+            encoder: None,
             categories: Arc::default(),
             rules: None,
             target: false,
@@ -133,7 +166,7 @@ impl Recipe {
     /// The same recipe with none of the built-in model's knowledge.
     pub fn from_scratch(mut self) -> Self {
         self.classifiers.iter_mut().for_each(|classifier| classifier.builtin = false);
-        self.classifiers.retain(|classifier| classifier.terms().next().is_some());
+        self.classifiers.retain(Classifier::has_features);
         self
     }
 
@@ -173,6 +206,29 @@ impl Recipe {
             }),
         }
         Self { lexicon: Some(lexicon), ..self }
+    }
+
+    /// Whether it takes features from an encoder.
+    pub fn needs_encoder(&self) -> bool {
+        self.classifiers.iter().any(|classifier| classifier.encoded)
+    }
+
+    /// Its encoder, if that is needed and has been opened.
+    pub fn encoder(&self) -> Option<&dyn Encoder> {
+        self.encoder.as_ref().filter(|_| self.needs_encoder())?.opened.as_deref()
+    }
+
+    /// The same recipe with this encoder. If it took nothing from one, it gains a classifier of the states.
+    pub fn with_encoder(mut self, encoder: Arc<dyn Encoder>) -> Self {
+        if !self.needs_encoder() {
+            let learner = match self.label_options().task {
+                Some(Task::Regression) => Learner::Regression,
+                _ => Learner::Svm,
+            };
+            let cost = vec![0.01, 0.04, 0.16, 0.64];
+            self.classifiers.push(Classifier { encoded: true, learner, cost, passes: 10, ..Classifier::default() });
+        }
+        Self { encoder: Some(encoder.into()), ..self }
     }
 
     /// What it says of the labels.

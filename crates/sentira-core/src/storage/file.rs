@@ -43,6 +43,9 @@ pub enum FormatError {
     /// It is a parser, where a model of sentiment is wanted.
     #[error("it is a parser, and no model of sentiment; give it to --parser")]
     Parser,
+    /// The encoder that it was trained on cannot be had.
+    #[error("{0}")]
+    Encoder(String),
     /// A later release wrote it.
     #[error("it has format version {0}, and this release reads up to {FORMAT_VERSION}; upgrade Sentira")]
     Newer(u32),

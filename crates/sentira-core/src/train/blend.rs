@@ -10,6 +10,7 @@ const BIAS_PULL: f64 = 1.0;
 const MOST_COUPLED: usize = 16;
 
 /// Something that speaks in a blend.
+#[derive(Clone)]
 pub(super) struct Member {
     /// For each row, what it adds to each output at a weight of one.
     pub outputs: Vec<f32>,

@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use super::{matrix::Matrix, parses::Parses, revisions::Revisions};
 use crate::{
     dataset::Dataset,
-    features::{LanguageEvidence, Lists, Negators, REACH, Terms, Units, fingerprint, script},
+    features::{
+        Encoded, Encoder, LanguageEvidence, Lists, Negators, REACH, Terms, Units, fingerprint, passage, script,
+    },
     lexicon::{Categorizer, Lexicon, Matcher},
     model::{LANGUAGE_TOKENS, Model, Scorer},
     network::SUMMARY,
@@ -25,8 +27,12 @@ pub(crate) struct Corpus<'a> {
     pub revisions: Arc<Revisions>,
     pub parses: Option<Arc<Parses>>,
     pub lists: Lists,
-    /// For each row, the base network's summary of each field; empty if the recipe uses none.
-    pub summaries: Arc<Vec<[f32; SUMMARY]>>,
+    /// For each row, the base network's summary of each field and then the encoder's states, if the recipe uses them.
+    summaries: Arc<Vec<f32>>,
+    /// How many of a row's numbers are the network's, and how many there are in all.
+    pub network_width: usize,
+    pub dense_width: usize,
+    pub encoded: Arc<Encoded>,
 }
 
 pub(crate) struct RowFacts {
@@ -76,8 +82,36 @@ impl<'a> Corpus<'a> {
             },
         );
         let (rows, lists) = (Arc::new(rows.collect()), Lists::none(&base.text));
-        let (revisions, summaries) = (revisions.into(), summaries.into());
-        Self { base, dataset, rows, matrices: Arc::default(), revisions, parses: None, lists, summaries }
+        let width = field_count * SUMMARY * usize::from(summarise);
+        Self {
+            base,
+            dataset,
+            rows,
+            matrices: Arc::default(),
+            revisions: revisions.into(),
+            parses: None,
+            lists,
+            summaries: summaries.into_flattened().into(),
+            network_width: width,
+            dense_width: width,
+            encoded: Arc::default(),
+        }
+    }
+
+    /// Adds an encoder's states to each row's summaries. It reads only the texts that are not `known`.
+    pub fn encode(&mut self, encoder: &dyn Encoder, known: &Encoded) {
+        let text = |fields: &mut Fields, row: usize| {
+            self.read_in_context(row, fields);
+            let whole = fields.whole(&self.dataset.texts(row));
+            if self.rows[row].tokens == 0 { String::new() } else { passage(whole, fields.doc(), fields.tokens(), 0..0) }
+        };
+        let texts: Vec<_> =
+            (0..self.rows.len()).into_par_iter().with_min_len(256).map_init(Fields::default, text).collect();
+        let encoded = Encoded::new(encoder, texts.clone(), known);
+        let rows =
+            texts.iter().enumerate().flat_map(|(row, text)| [self.summary(row), encoded.get(text).unwrap_or_default()]);
+        self.summaries = Arc::new(rows.flatten().copied().collect());
+        (self.dense_width, self.encoded) = (self.network_width + encoder.width(), encoded.into());
     }
 
     /// Reads each kind of term that the recipe uses, in each field.
@@ -119,13 +153,18 @@ impl<'a> Corpus<'a> {
         revise(fields, &self.base.text, &texts, self.revisions.of(row));
     }
 
-    /// The same, and gives it its language, its context, and its trees if these terms need them.
-    fn read_row(&self, row: usize, terms: &Terms, fields: &mut Fields) {
+    /// The same, and gives it its language and its context.
+    fn read_in_context(&self, row: usize, fields: &mut Fields) {
         self.read(row, fields);
         fields.set_language(self.base.builtin_language(self.rows[row].language.as_ref()));
         if !self.dataset.contexts.is_empty() {
             fields.set_context(&self.base.text, &self.dataset.texts(row), self.dataset.context(row), REACH);
         }
+    }
+
+    /// The same, and its trees if these terms need them.
+    fn read_row(&self, row: usize, terms: &Terms, fields: &mut Fields) {
+        self.read_in_context(row, fields);
         if let Some(parses) = self.parses.as_ref().filter(|_| terms.needs_parse()) {
             fields.set_trees(parses.rows[row].clone());
         }
@@ -139,8 +178,12 @@ impl<'a> Corpus<'a> {
     /// A row's summaries, end to end.
     #[inline]
     pub fn summary(&self, row: usize) -> &[f32] {
-        let fields = self.dataset.fields.len();
-        self.summaries.get(row * fields..(row + 1) * fields).unwrap_or_default().as_flattened()
+        &self.summaries[row * self.dense_width..][..self.dense_width]
+    }
+
+    /// The same rows with other labels.
+    pub fn relabelled(&self, dataset: &'a Dataset) -> Self {
+        Self { dataset, ..self.clone() }
     }
 
     /// Terms, each a matrix and an id in it, as people would write them.

@@ -32,7 +32,7 @@ impl<'c> Design<'c> {
         let entities = corpus.dataset.entities.as_ref();
         let parts =
             used.map(|(index, matrix)| (index, Weighting::new(matrix, &lesson, entities, classifier))).collect();
-        let centres = if classifier.builtin { centres(corpus, &lesson.rows) } else { Vec::new() };
+        let centres = if classifier.is_dense() { centres(corpus, &lesson.rows, classifier) } else { Vec::new() };
         Self { corpus, lesson, parts, centres, has_bias: classifier.bias }
     }
 
@@ -72,8 +72,8 @@ impl<'c> Design<'c> {
     }
 }
 
-fn centres(corpus: &Corpus, rows: &[usize]) -> Vec<(f32, f32)> {
-    let mut sums = vec![[0.0; 2]; corpus.dataset.fields.len() * SUMMARY];
+fn centres(corpus: &Corpus, rows: &[usize], classifier: &Classifier) -> Vec<(f32, f32)> {
+    let mut sums = vec![[0.0; 2]; corpus.dense_width];
     for &row in rows {
         for ([sum, squares], &value) in sums.iter_mut().zip(corpus.summary(row)) {
             (*sum, *squares) = (*sum + f64::from(value), *squares + f64::from(value).powi(2));
@@ -81,7 +81,13 @@ fn centres(corpus: &Corpus, rows: &[usize]) -> Vec<(f32, f32)> {
     }
     let centre = |(number, sums): (usize, &[f64; 2])| {
         let [mean, mean_square] = sums.map(|sum| sum / rows.len().max(1) as f64);
-        let wanted = if number % SUMMARY < POLARITY { STATE_DEVIATION } else { POOLED_DEVIATION };
+        let wanted = match number.checked_sub(corpus.network_width) {
+            // An encoder's states are together about as long as a unit, however many they are.
+            Some(_) if classifier.encoded => ((corpus.dense_width - corpus.network_width) as f32).sqrt().recip(),
+            None if classifier.builtin && number % SUMMARY < POLARITY => STATE_DEVIATION,
+            None if classifier.builtin => POOLED_DEVIATION,
+            _ => 0.0,
+        };
         (mean as f32, wanted.powi(2) / (mean_square - mean * mean + 1e-3) as f32)
     };
     sums.iter().enumerate().map(centre).collect()

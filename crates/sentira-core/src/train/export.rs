@@ -8,8 +8,7 @@ use super::{
 };
 use crate::{
     linear::{Block, LANES, Layout, Linear},
-    network::SUMMARY,
-    recipe::Recipe,
+    recipe::{Classifier, Recipe},
     storage::KeyTable,
 };
 
@@ -39,8 +38,8 @@ impl Folded {
         let used = || fitted.iter().enumerate().filter_map(|(index, fitted)| Some((index, fitted.as_ref()?)));
 
         let mut bias: Vec<_> = selection.blend.bias.iter().map(|&bias| bias as f32).collect();
-        let mut summary =
-            vec![0.0; usize::from(recipe.uses_builtin()) * corpus.dataset.fields.len() * SUMMARY * outputs];
+        let is_dense = recipe.classifiers.iter().any(Classifier::is_dense);
+        let mut summary = vec![0.0; usize::from(is_dense) * corpus.dense_width * outputs];
         for (index, fitted) in used() {
             let lines = summary.chunks_mut(outputs).zip(fitted.summary.chunks(fitted.bias.len()));
             for (sums, own) in lines.chain([(&mut bias[..], &fitted.bias[..])]) {
@@ -87,7 +86,7 @@ impl Folded {
         Self { blocks, summary: Vec::new(), bias: vec![0.0] }
     }
 
-    pub fn into_linear(self, corpus: &Corpus) -> Linear {
+    pub fn into_linear(mut self, corpus: &Corpus) -> Linear {
         let (mut entries, mut blocks, mut all_rows) = (Vec::new(), Vec::new(), Vec::new());
         for (index, Kept { matrix, block, ids, rows }) in self.blocks.into_iter().enumerate() {
             entries.extend(ids.iter().map(|&id| Block::key(index, corpus.matrices[matrix].keys[id as usize])).zip(0..));
@@ -95,7 +94,8 @@ impl Folded {
             blocks.push(block);
         }
         all_rows.extend([0.0; LANES]);
-        let layout = Layout { blocks, summary: self.summary, bias: self.bias };
+        let encoded = self.summary.split_off(self.summary.len().min(corpus.network_width * self.bias.len()));
+        let layout = Layout { blocks, summary: self.summary, encoded, bias: self.bias };
         Linear::new(layout, corpus.lists.clone(), KeyTable::of(&entries), all_rows.into())
     }
 }

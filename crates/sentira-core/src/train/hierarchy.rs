@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Split, Trainer, corpus::Corpus, decision, selection::Held};
+use super::{Split, Trainer, decision, selection::Held};
 use crate::{
     dataset::{Column, Dataset},
     labels::{LabelSet, Labels, Target},
@@ -114,12 +114,7 @@ impl Trainer<'_> {
         let reaches = |row: usize| is_root || self.dataset().targets[row].labels.iter().any(|own| labels.contains(own));
         let reaching = |rows: &[usize]| Vec::from_iter(rows.iter().copied().filter(|&row| reaches(row)));
         let recipe = Recipe { balance: Balance::None, ..self.recipe.part(Some(node.name)) };
-        let own = Trainer {
-            base: self.base,
-            corpus: Arc::new(Corpus { dataset: &dataset, ..(*self.corpus).clone() }),
-            recipe,
-            rules: None,
-        };
+        let own = Trainer { base: self.base, corpus: Arc::new(self.corpus.relabelled(&dataset)), recipe, rules: None };
         let held = splits
             .par_iter()
             .map(|split| own.hold_out(&Split { train: reaching(&split.train), test: split.test.clone() }));

@@ -6,6 +6,7 @@ mod blend;
 mod corpus;
 mod decision;
 mod design;
+mod distil;
 mod export;
 mod fitted;
 mod folds;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use distil::Distiller;
 pub use folds::Split;
 pub use inspect::{EntityTerm, TermStatistics};
 pub use suit::TrainError;
@@ -41,6 +43,7 @@ pub use vectorizer::Vectorizer;
 use crate::{
     dataset::Dataset,
     evaluate::{Outcome, predict_with},
+    features::Encoded,
     linear::{Decoder, Linear, NEVER, Tree},
     model::{Analyzer, Card, Choice, Head, Model, Ruling, StrongTerm, Trained, Training},
     recipe::{Classifier, Recipe},
@@ -61,6 +64,8 @@ const ROWS_FOR_CHOOSING: usize = 4000;
 const ROWS_FOR_SCORING: usize = 1000;
 /// A classifier with less than this share of a blend is not worth its time and space.
 const LEAST_SHARE: f64 = 0.01;
+/// A card records a model's confidence at this many steps.
+const CONFIDENCE_STEPS: usize = 20;
 
 /// A data set's features, ready for a recipe to be trained on any of its rows.
 #[derive(Clone)]
@@ -93,29 +98,31 @@ impl<'a> Trainer<'a> {
     /// Reads the features. `base` is a built-in model: it lends its tokeniser and its language
     /// identification, and its knowledge if the recipe asks for that.
     pub fn new(base: &'a Model, dataset: &'a Dataset, recipe: &Recipe) -> Result<Self, TrainError> {
-        Self::with_parses(base, dataset, recipe, None)
+        Self::reusing(base, dataset, recipe, None, &Arc::default())
     }
 
-    /// A trainer of another recipe, on the same texts with these labels. They are not parsed again.
+    /// A trainer of another recipe, on the same texts with these labels. They are not parsed or encoded again.
     pub fn with_recipe(&self, dataset: &'a Dataset, recipe: &Recipe) -> Result<Self, TrainError> {
         let own = self.dataset();
         let has_same_texts = own.fields == dataset.fields && own.parses == dataset.parses;
         let stages = |own: &Recipe| (own.normalize, own.normalizer.clone(), own.parser.clone());
         let parses = self.corpus.parses.clone().filter(|_| has_same_texts && stages(&self.recipe) == stages(recipe));
-        Self::with_parses(self.base, dataset, recipe, parses)
+        let encoded = if self.recipe.encoder == recipe.encoder { self.corpus.encoded.clone() } else { Arc::default() };
+        Self::reusing(self.base, dataset, recipe, parses, &encoded)
     }
 
-    fn with_parses(
+    fn reusing(
         base: &'a Model,
         dataset: &'a Dataset,
         recipe: &Recipe,
         parses: Option<Arc<Parses>>,
+        encoded: &Arc<Encoded>,
     ) -> Result<Self, TrainError> {
         suit::check_base(base)?;
         let reader = recipe.uses_builtin().then(|| sibling(base, dataset)).flatten().unwrap_or(base);
         let corpus = Corpus::new(reader, dataset, recipe.uses_builtin(), Revisions::default());
         suit::check_rows(&corpus)?;
-        let trainer = Self::of_corpus(base, corpus, recipe, parses)?;
+        let trainer = Self::of_corpus(base, corpus, recipe, parses, encoded)?;
         // Different texts can always be split, but entities may share all theirs.
         suit::check_splits(dataset.entities.is_none() || !trainer.validation_splits(&dataset.rows()).0.is_empty())?;
         Ok(trainer)
@@ -127,6 +134,7 @@ impl<'a> Trainer<'a> {
         mut corpus: Corpus<'a>,
         recipe: &Recipe,
         parses: Option<Arc<Parses>>,
+        encoded: &Arc<Encoded>,
     ) -> Result<Self, TrainError> {
         let recipe = suit::suit(&corpus, recipe.clone())?;
         let revisions = Revisions::new(&corpus, &recipe)?;
@@ -140,6 +148,10 @@ impl<'a> Trainer<'a> {
         corpus.read_terms(&recipe, lexicons::matcher(&corpus, &recipe)?);
         let rules = recipe.rules.clone().map(|rules| Cascade::new(&base.text, rules, &recipe.categories)).transpose();
         let rules = rules.map_err(|error| TrainError(format!("in the rules, {error}")))?;
+        match recipe.encoder() {
+            Some(encoder) => corpus.encode(encoder, encoded),
+            None => corpus.encoded = encoded.clone(),
+        }
         Ok(Self { base, corpus: Arc::new(corpus), recipe, rules })
     }
 
@@ -151,6 +163,10 @@ impl<'a> Trainer<'a> {
     /// Trains on every row. Also returns predictions for some of their different texts, each made by a model whose
     /// training and whose settings had not seen that row.
     pub fn train(&self) -> (Model, Vec<Outcome>) {
+        with_confidences(self.train_and_score())
+    }
+
+    fn train_and_score(&self) -> (Model, Vec<Outcome>) {
         let rows = self.dataset().rows();
         let (splits, scored) = self.validation_splits(&rows);
         if self.rules.is_some() || !self.recipe.hierarchy.is_empty() {
@@ -192,7 +208,7 @@ impl<'a> Trainer<'a> {
     /// Scores some of its rows with a model that it has trained.
     pub fn predict(&self, model: &Model, rows: &[usize]) -> Vec<Outcome> {
         let trees = self.corpus.parses.as_ref().map(|parses| &parses.rows[..]);
-        predict_with(|| Analyzer::new(model), self.dataset(), trees, rows)
+        predict_with(|| Analyzer::new(model).knowing(&self.corpus.encoded), self.dataset(), trees, rows)
     }
 
     /// The same features under other weights. `change` must leave the features as they are.
@@ -281,7 +297,8 @@ impl<'a> Trainer<'a> {
     fn assemble(&self, Parts { linear, decoder, tree, choices, strongest }: Parts, rows: &[usize]) -> Model {
         let (corpus, recipe) = (&*self.corpus, self.recipe.clone());
         let (Corpus { base, dataset, .. }, read) = (corpus, corpus.with_text(rows));
-        let training = Training { rows: read.len(), label_rows: dataset.label_counts(&read), choices, strongest };
+        let label_rows = dataset.label_counts(&read);
+        let training = Training { rows: read.len(), label_rows, choices, strongest, confidences: Vec::new() };
         let (start, uses_builtin) = (&base.card.name, recipe.uses_builtin());
         let card = Card {
             name: "trained".to_owned(),
@@ -296,8 +313,9 @@ impl<'a> Trainer<'a> {
             training: Some(training),
         };
         let fields = dataset.fields.iter().map(|field| field.name.clone()).collect();
+        let encoder = recipe.encoder().map(|own| own.hash().to_owned());
         let trained = Trained {
-            head: Head { fields, acceptance: corpus.acceptance(&read, uses_builtin), decoder },
+            head: Head { fields, acceptance: corpus.acceptance(&read, uses_builtin), decoder, encoder },
             linear,
             tree,
             texts: KeyFilter::new(read.iter().map(|&row| corpus.rows[row].fingerprint), 6 * read.len() + 4096),
@@ -314,4 +332,15 @@ impl<'a> Trainer<'a> {
         }
         model
     }
+}
+
+/// Notes on a model's card how sure it was of rows that were held out.
+fn with_confidences((mut model, outcomes): (Model, Vec<Outcome>)) -> (Model, Vec<Outcome>) {
+    let mut all = Vec::from_iter(outcomes.iter().filter(|own| own.predicted.is_some()).map(|own| own.confidence));
+    all.sort_by(f64::total_cmp);
+    if let Some(training) = model.card.training.as_mut().filter(|_| !all.is_empty()) {
+        training.confidences =
+            (0..=CONFIDENCE_STEPS).map(|step| all[step * (all.len() - 1) / CONFIDENCE_STEPS]).collect();
+    }
+    (model, outcomes)
 }

@@ -18,7 +18,7 @@ pub(super) fn opinions(corpus: &Corpus, recipe: &Recipe, rows: &[usize]) -> Vec<
         return Vec::new();
     }
     let (labels, fields) = (&corpus.dataset.labels, corpus.dataset.fields.len());
-    let polarity = |row: usize| corpus.summary(row).iter().skip(POLARITY).step_by(SUMMARY).sum::<f32>();
+    let polarity = |row: usize| corpus.summary(row).iter().skip(POLARITY).step_by(SUMMARY).take(fields).sum::<f32>();
     // 1 may stand for praise, or for a complaint.
     let direction = match agreement(corpus.dataset, rows.iter().map(|&row| (row, polarity(row).into()))) {
         _ if labels.names_polarities() => 1.0,

@@ -13,6 +13,9 @@ use crate::{
     recipe::{Balance, Classifier, Learner, Recipe},
 };
 
+/// Two calibrated opinions that mostly agree are together a little surer than either.
+const SHARE_APART: f64 = 0.6;
+
 /// What the classifiers said of rows that they were not trained on.
 #[derive(Clone, Default)]
 pub(super) struct Held {
@@ -78,12 +81,15 @@ impl Selection {
         let costs: Vec<_> = recipe.classifiers.iter().enumerate().map(best_cost).collect();
         let opinions = opinions(corpus, recipe, &held.rows);
         let members = members(corpus, recipe, held, &costs, &opinions);
+        let is_remembered = !opinions.is_empty() && is_remembered(corpus, &held.rows);
         let blend = match keeps_decision(recipe, task) && task == Task::Regression {
             true => Blend { weights: vec![1.0], bias: vec![0.0], loss: 0.0 },
+            false if is_remembered => blend_apart(corpus, recipe, &held.rows, &members),
             false => Blend::fit(dataset, &held.rows, &members),
         };
         let outputs = blend.outputs(&members);
-        let mix = if keeps_decision(recipe, task) { None } else { Mix::fit(dataset, &held.rows, &outputs) };
+        let mix =
+            if keeps_decision(recipe, task) || is_remembered { None } else { Mix::fit(dataset, &held.rows, &outputs) };
         let outputs = Mix::apply(mix.as_ref(), outputs);
         let mut decoder = decision::decoder(dataset, recipe.balance, &held.rows, &outputs);
         if keeps_decision(recipe, task) {
@@ -97,6 +103,27 @@ impl Selection {
     pub(super) fn outputs(&self, corpus: &Corpus, recipe: &Recipe, held: &Held) -> Vec<f32> {
         Mix::apply(self.mix.as_ref(), self.blend.outputs(&members(corpus, recipe, held, &self.costs, &self.opinions)))
     }
+}
+
+/// Whether the labels are the built-in model's own, and it was trained on most of these rows.
+fn is_remembered(corpus: &Corpus, rows: &[usize]) -> bool {
+    let (labels, texts) = (&corpus.dataset.labels, corpus.base.network_texts.as_ref());
+    let seen = rows.iter().filter(|&&row| texts.is_some_and(|own| own.contains(corpus.rows[row].fingerprint))).count();
+    labels.names_polarities() && labels.names().len() <= 3 && 4 * seen > 3 * rows.len()
+}
+
+/// On rows that it remembers, the built-in model would take the whole blend. So the classifiers that owe it
+/// nothing are blended alone, and its opinion, which is calibrated already, counts as much as they do.
+fn blend_apart(corpus: &Corpus, recipe: &Recipe, rows: &[usize], members: &[Member]) -> Blend {
+    let is_own = |index: &usize| recipe.classifiers.get(*index).is_some_and(|own| !own.builtin);
+    let own = (0..members.len())
+        .filter(is_own)
+        .map(|index| Member { prior: 2.0 * members[index].prior, ..members[index].clone() });
+    let blend = Blend::fit(corpus.dataset, rows, &Vec::from_iter(own));
+    let mut fitted = blend.weights.iter().copied();
+    let whole = |index| if is_own(&index) { fitted.next() } else { (index >= recipe.classifiers.len()).then_some(1.0) };
+    let weights = (0..members.len()).map(whole).map(|own| SHARE_APART * own.unwrap_or(0.0)).collect();
+    Blend { weights, bias: blend.bias.iter().map(|own| SHARE_APART * own).collect(), ..blend }
 }
 
 /// What a classifier's one number adds to each output, if it has only one and the labels have more.

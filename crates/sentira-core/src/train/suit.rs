@@ -102,12 +102,15 @@ pub(super) fn suit(corpus: &Corpus, mut recipe: Recipe) -> Result<Recipe, TrainE
     require(dataset.entities.is_some() || !recipe.classifiers.iter().any(Classifier::needs_entities), || {
         "the recipe needs to know what each row is about; name that column with --entity".into()
     })?;
+    require(recipe.needs_encoder() == recipe.encoder().is_some(), || {
+        "the recipe has a classifier that is `encoded`, and no encoder; name one with --encoder".into()
+    })?;
     let regresses = |classifier: &Classifier| classifier.learner == Learner::Regression;
     let is_polar = labels.leanings().iter().any(Option::is_some);
     let tokens: usize = corpus.rows.iter().map(|row| row.tokens).sum();
     let applies = |classifier: &Classifier| {
         let suits_task = match labels.task() {
-            Task::Regression => regresses(classifier) || classifier.builtin,
+            Task::Regression => regresses(classifier) || classifier.is_dense(),
             _ => !regresses(classifier) || is_polar && labels.outputs() > 1,
         };
         suits_task && classifier.max_tokens.is_none_or(|most| tokens <= most)
@@ -151,7 +154,7 @@ fn suit_lists(corpus: &Corpus, recipe: &mut Recipe) -> Result<(), TrainError> {
             own.keywords
                 .extend(doc.tokens()[tokens].iter().map(|own| String::from_utf8_lossy(doc.form(own)).into_owned()));
         }
-        require(own.builtin || own.terms().next().is_some(), || {
+        require(own.has_features(), || {
             "one of the recipe's classifiers has only categories or buckets; name a file of them with --categories"
                 .into()
         })?;

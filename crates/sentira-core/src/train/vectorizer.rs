@@ -31,7 +31,7 @@ impl Vectorizer {
     pub fn new(base: &Model, dataset: &Dataset, recipe: &Recipe) -> Result<Self, TrainError> {
         suit::check_base(base)?;
         let corpus = Corpus::new(base, dataset, false, Revisions::default());
-        let (trainer, rows) = (Trainer::of_corpus(base, corpus, recipe, None)?, dataset.rows());
+        let (trainer, rows) = (Trainer::of_corpus(base, corpus, recipe, None, &Default::default())?, dataset.rows());
         let (corpus, classifier) = (&*trainer.corpus, &trainer.recipe.classifiers[0]);
         let design = Design::new(corpus, Lesson::new(corpus, &trainer.recipe, classifier, &rows), classifier);
         let blocks = design.parts.iter().map(|(matrix, own)| {

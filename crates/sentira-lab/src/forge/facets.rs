@@ -1,7 +1,6 @@
 //! Builds the models of emotions and of targets, beside the built-in one, from what training/facets.sh has made.
 
 use std::{
-    collections::HashMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -9,10 +8,10 @@ use std::{
 use anyhow::{Context as _, Result};
 use sentira_core::{
     evaluate::{Measures, Report, confidence_loss, predict},
-    features::{REACH, Units, Vocabulary, fingerprint, place_units},
+    features::{REACH, Units, fingerprint, place_units},
     learn::{Example, Goal, Start, TrainingSettings, WordPriors, train_network},
     model::{Analyzer, Card, Model},
-    network::{Network, WIDTH, sigmoid},
+    network::{WIDTH, sigmoid},
     storage::{Key, KeyFilter},
     text::{Context, Fields, Focus},
 };
@@ -161,8 +160,8 @@ impl Facets {
             });
             vectors.extend(taught.iter().chain([&own]));
         }
-        let priors = WordPriors { vectors, shared: shared(network) };
-        let start = Start { priors: &priors, tuned: None };
+        let priors = WordPriors { vectors, shared: WordPriors::of(network).shared };
+        let start = Start { priors: &priors, tuned: None, leanings: &[] };
         let (network, readout) =
             train_network(&encoder.examples, start, &settings.network, |loss| eprintln!("loss {loss:.4}"));
         let bare = base
@@ -208,16 +207,8 @@ impl Facets {
         }
         eprintln!("{} examples", encoder.examples.len());
         let network = base.network().context("the base has no network")?;
-        let priors = WordPriors { vectors: Vec::new(), shared: shared(network) };
-        let mut may_change = Vec::from_iter((0..network.id_count()).map(|id| id < settings.words));
-        // Words that must be treated alike stay as they are.
-        priors
-            .shared
-            .iter()
-            .zip(0..)
-            .filter(|(own, id)| *own != id)
-            .for_each(|(&own, _)| may_change[own as usize] = false);
-        let start = Start { priors: &priors, tuned: Some((network, &may_change)) };
+        let priors = WordPriors::of(network);
+        let start = Start { priors: &priors, tuned: Some((network, &priors.free(settings.words))), leanings: &[] };
         let (network, _) =
             train_network(&encoder.examples, start, &settings.network, |loss| eprintln!("loss {loss:.4}"));
 
@@ -235,15 +226,6 @@ impl Facets {
         );
         save(&model, base, &self.build.join("targets.facet"))
     }
-}
-
-/// For each word, the first that has the same embedding: names and identity words must stay alike.
-fn shared(network: &Network) -> Vec<u32> {
-    let mut firsts = HashMap::new();
-    let first = |(own, id): ([f32; WIDTH], u32)| {
-        if (id as usize) < Vocabulary::RESERVED { id } else { *firsts.entry(own.map(f32::to_bits)).or_insert(id) }
-    };
-    network.embeddings().zip(0..).map(first).collect()
 }
 
 /// Also writes the whole model beside the file, to be measured with `--model`.

@@ -75,9 +75,10 @@ pub fn train(folders: &Folders, data: &Data, output: &Path) -> Result<()> {
     let examples = encoder.sentiment_examples(&folders.build, &words, &weights)?;
     eprintln!("{} examples", examples.len());
     let priors = words.into_priors(&read_text(&folders.settings.join("alike.txt"))?);
-    let (network, _) = train_network(&examples, Start { priors: &priors, tuned: None }, &recipe.network, |loss| {
-        eprintln!("loss {loss:.4}")
-    });
+    let (network, _) =
+        train_network(&examples, Start { priors: &priors, tuned: None, leanings: &[] }, &recipe.network, |loss| {
+            eprintln!("loss {loss:.4}")
+        });
 
     let model = |recipe| {
         Model::new(card.clone(), recipe, tables.clone(), vocabulary.clone(), languages.clone(), network.clone())
