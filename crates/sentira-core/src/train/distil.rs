@@ -3,13 +3,13 @@
 use super::{Parts, TrainError, Trainer, with_confidences};
 use crate::{
     dataset::Dataset,
-    evaluate::Outcome,
+    evaluate::{Outcome, agreement},
     features::Units,
     labels::Task,
     learn::{Example, Goal, MOST_LABELS, Start, TrainingSettings, WordPriors, train_network},
     linear::{Decoder, Linear},
     model::{Choice, Model},
-    network::Network,
+    network::{Network, POLARITY},
     recipe::{Classifier, Recipe},
     text::Fields,
 };
@@ -21,9 +21,9 @@ const RAREST_FOREIGN: usize = 10;
 pub struct Distiller<'a> {
     trainer: Trainer<'a>,
     network: &'a Network,
-    examples: Vec<Example>,
-    /// How the network is tuned.
-    pub settings: TrainingSettings,
+    /// For each row, its units' ids and the teacher's probabilities.
+    rows: Vec<(Vec<u32>, &'a [f32])>,
+    settings: TrainingSettings,
 }
 
 impl<'a> Distiller<'a> {
@@ -32,7 +32,7 @@ impl<'a> Distiller<'a> {
     pub fn new(
         base: &'a Model,
         dataset: &'a Dataset,
-        probabilities: &[Vec<f32>],
+        probabilities: &'a [Vec<f32>],
         seed: u64,
     ) -> Result<Option<Self>, TrainError> {
         let labels = &dataset.labels;
@@ -49,28 +49,24 @@ impl<'a> Distiller<'a> {
         let Some(network) = corpus.base.network().filter(|_| foreign * RAREST_FOREIGN <= corpus.rows.len()) else {
             return Ok(None);
         };
-        let example = |(row, &origin): (usize, &usize)| {
+        let read = |(row, &origin): (usize, &usize)| {
             corpus.read(row, &mut fields);
             base.vocabulary.encode(&base.text, fields.doc(), &mut units);
-            // Of two classes, only the second has an output.
-            let own = &probabilities[origin][labels.names().len() - labels.outputs()..];
-            let goal = match labels.task() {
-                Task::Classes if own.len() > 1 => Goal::Classes(own.to_vec()),
-                _ => Goal::Labels(own.iter().copied().map(Some).collect()),
-            };
-            Example { ids: units.iter().map(|unit| unit.id).collect(), places: Vec::new(), goal, weight: 1.0 }
+            (units.iter().map(|unit| unit.id).collect(), &probabilities[origin][..])
         };
-        let examples = dataset.origins.iter().enumerate().map(example).collect();
+        let rows = dataset.origins.iter().enumerate().map(read).collect();
         let settings = TrainingSettings {
             epochs: 4,
             batch: 16,
             rate: 0.001,
-            word_rate: 0.3,
+            word_rate: 0.6,
+            dropout: 0.15,
+            word_dropout: 0.15,
             longest: 2000,
             seed,
             ..corpus.base.settings.network.clone()
         };
-        Ok(Some(Self { trainer, network, examples, settings }))
+        Ok(Some(Self { trainer, network, rows, settings }))
     }
 
     /// As [`Trainer::train`] does. The outcomes say how often it agrees with the teacher.
@@ -81,9 +77,34 @@ impl<'a> Distiller<'a> {
         with_confidences(rayon::join(|| self.fit(&rows), score))
     }
 
+    /// The teacher errs too, and in other places than the network does. So on polarities the network's own
+    /// opinion tilts the teacher's, as far as the two are correlated.
+    fn examples(&self, rows: &[usize]) -> Vec<Example> {
+        let (corpus, dataset) = (&*self.trainer.corpus, self.trainer.dataset());
+        let (labels, polarity) = (&dataset.labels, |row| f64::from(corpus.summary(row)[POLARITY]));
+        let trust =
+            (agreement(dataset, rows.iter().map(|&row| (row, polarity(row)))) / (rows.len() as f64).sqrt()).max(0.0);
+        let sides = labels.polarity().unwrap_or_default();
+        let example = |&row: &usize| {
+            let (ids, mut own) = (self.rows[row].0.clone(), self.rows[row].1.to_vec());
+            for (own, &side) in own.iter_mut().zip(&sides).filter(|own| *own.1 != 0.0) {
+                *own *= (trust * side.signum() * polarity(row)).exp() as f32;
+            }
+            let total: f32 = own.iter().sum();
+            let goal = match labels.task() {
+                // Of two classes, only the second has an output.
+                Task::Classes if own.len() == 2 => Goal::Labels(vec![Some(own[1] / total)]),
+                Task::Classes => Goal::Classes(own.iter().map(|own| own / total).collect()),
+                _ => Goal::Labels(own.into_iter().map(Some).collect()),
+            };
+            Example { ids, places: Vec::new(), goal, weight: 1.0 }
+        };
+        rows.iter().map(example).collect()
+    }
+
     fn fit(&self, rows: &[usize]) -> Model {
         let (corpus, labels) = (&*self.trainer.corpus, &self.trainer.dataset().labels);
-        let examples = Vec::from_iter(corpus.with_text(rows).into_iter().map(|row| self.examples[row].clone()));
+        let examples = self.examples(&corpus.with_text(rows));
         let mut leanings = labels.polarity().unwrap_or(vec![0.0; labels.names().len()]);
         if labels.outputs() == 1 {
             leanings = vec![leanings[1] - leanings[0]];
