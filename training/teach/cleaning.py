@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .rows import read_json_lines
 
+CASES = Path(__file__).parents[2] / "crates/sentira-lab/behaviour"
 MASKS = re.compile(r"\bRT @\w+:?|(//)?@\w+:?|\bhttps?\S*|<br ?/?>|\b(USER|URL|HASHTAG)\b|\[(NAME|RELIGION)\]")
 DETACHED = re.compile(r" (?=n't\b|'(s|m|d|re|ve|ll)\b|[,.!?;](\s|$))")
 SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=[。！？])(?![。！？”])|\n+")
@@ -30,10 +31,12 @@ def normal_form(text: str) -> str:
 
 
 def held_out_forms(data: Path) -> set[str]:
-    """The normal forms of every dev and test text, and of the behaviour cases beside the data."""
+    """The normal forms of every dev and test text, and of the behaviour cases: ours, and those beside the data."""
     files = [*data.glob("corpora/*/dev.jsonl.gz"), *data.glob("corpora/*/test.jsonl.gz")]
     files += data.resolve().parent.glob("behaviour.jsonl")
-    return {
+    lines = [line for file in CASES.glob("??.txt") for line in file.read_text(encoding="utf-8").splitlines()]
+    cases = {normal_form(text) for line in lines if line[0] != "#" for text in line.split(" ", 1)[1].split(" | ")}
+    return cases | {
         normal_form(record[field])
         for file in files
         for record in read_json_lines(file)

@@ -19,6 +19,7 @@ use crate::{
     print::{Both, counted, excerpt, percent},
     recipes::Changes,
     scoring::{Scoring, Window, check_can_parse},
+    transformers::naming_advice,
     translation::Translation,
 };
 
@@ -92,8 +93,9 @@ fn of_model(Arguments { scoring, emotions, window, translation, rows, figures, .
     let (unknown, known) = (list(&dataset.unknown_labels), list(model.labels().names()));
     ensure!(
         dataset.label_counts(&dataset.rows()).iter().take(model.labels().names().len()).any(|&count| count > 0),
-        "{}: the model knows none of its labels ({unknown}), only {known}; check --label, or train a model on these",
-        rows.input.name()
+        "{}: the model knows none of its labels ({unknown}), only {known}; {}",
+        rows.input.name(),
+        naming_advice(model.labels()).unwrap_or("check --label, or train a model on these")
     );
     let mut blocks = Vec::from_iter((!unknown.is_empty()).then(|| {
         warn(format!("the model does not know the labels {unknown}, so their rows count as wrong; it knows {known}"))

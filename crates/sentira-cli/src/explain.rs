@@ -59,8 +59,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let language = prediction.language.map_or(String::new(), |language| format!(", language {language}"));
     let labels = sentiment.labels().collect::<Vec<_>>().join(", ");
     let labels = if labels.is_empty() { "(no label)".into() } else { printable(&labels) };
+    let by = model.escalation().map_or(String::new(), |_| format!(", by {}", printable(&reading.model().card().name)));
     let score = sentiment.score.map_or(String::new(), |score| format!("score {score:+.4}, "));
-    writeln!(out, "\n{labels}: {score}confidence {:.4}{language}\n", sentiment.confidence)?;
+    writeln!(out, "\n{labels}: {score}confidence {:.4}{language}{by}\n", sentiment.confidence)?;
     if model.labels().task() == Task::MultiLabel {
         writeln!(out, "  What makes up the probability of the likeliest label:")?;
     }

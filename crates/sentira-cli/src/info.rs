@@ -119,6 +119,9 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
     writeln!(out, "{}\n\n{}\n\nLimits: {}\n", card.name, card.description, card.limits)?;
     let mut languages: Vec<_> = model.languages().iter().map(Language::to_string).collect();
     languages.extend(model.scores_other_languages().then(|| "others like those that it learnt from".to_owned()));
+    if card.training.is_none() && model.encoder().is_some() && model.scores_other_languages() {
+        languages = vec!["none is refused; see its makers' card".to_owned()];
+    }
     writeln!(out, "Languages: {}\nLabels: {}", languages.join(", "), model.labels().names().join(", "))?;
     model.encoder().map_or(Ok(()), |own| writeln!(out, "Transformer: {}", own.name()))?;
     let count = HumanCount(model.term_count() as u64);
@@ -129,6 +132,9 @@ fn write_card(out: &mut String, model: &Model) -> fmt::Result {
             model.fields().join(", "),
             HumanCount(training.rows as u64)
         )?;
+        if training.choices.is_empty() {
+            return Ok(());
+        }
         return write_training(out, model, training, recipe);
     }
     if let Some(rules) = model.rules() {

@@ -12,7 +12,7 @@ use crate::{
     lexicons,
     output::check_differs,
     rules::{self, Ruled},
-    transformers::{Arithmetic, Escalation},
+    transformers::{Arithmetic, Escalation, meant_name},
 };
 
 #[derive(Clone, clap::Args)]
@@ -58,21 +58,14 @@ pub fn open_model(path: Option<&Path>, categories: &Categories, arithmetic: Arit
     let is_rules =
         path.extension().is_some_and(|own| own.eq_ignore_ascii_case("rules")) || rules::built_in(path).is_some();
     Ok(Cow::Owned(match arithmetic.transformers().model(path) {
+        Err(error) if let Some(name) = meant_name(path) => bail!("{error}; for a transformer, write {name}"),
         Err(_) if is_rules => of_rules(rules::open(path)?)?,
         Err(error) if matches!(error.cause, FormatError::Foreign) => of_lexicon()
             .with_context(|| format!("{} is not a Sentira model", path.display()))
             .or_else(|error| rules::open(path).map_or(Err(error), of_rules))?,
         Err(_) if lexicons::is_no_path(path) => of_lexicon()?,
-        Err(error) if looks_like_hub_name(path) => {
-            bail!("{error}; for a model on Hugging Face, write hf:{}", path.display())
-        }
         opened => opened?,
     }))
-}
-
-/// Whether it is like OWNER/NAME, and no such folder is here.
-fn looks_like_hub_name(path: &Path) -> bool {
-    path.is_relative() && path.components().count() == 2 && path.parent().is_some_and(|owner| !owner.exists())
 }
 
 /// Refuses a model that needs a parse and has no parser, unless the rows come with theirs.

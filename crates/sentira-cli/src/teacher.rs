@@ -21,8 +21,8 @@ pub fn label(
         let texts = Vec::from_iter(fields.iter().map(|field| field.cells[row].as_str()));
         let mut reading = analyzer.read_in(&texts, contexts.get(row).unwrap_or(&Context::default()));
         let cell = reading.prediction().sentiment.map(|own| match teacher.labels().task() {
-            Task::Classes => own.labels().collect(),
-            Task::MultiLabel => serde_json::Value::from_iter(own.labels()).to_string(),
+            // As a list, even a label such as NA is no blank.
+            Task::Classes | Task::MultiLabel => serde_json::Value::from_iter(own.labels()).to_string(),
             Task::Regression => own.score.unwrap_or_default().to_string(),
         });
         (cell.unwrap_or_default(), reading.probabilities().map(|own| own as f32).collect())
@@ -44,6 +44,13 @@ pub fn label(
     ensure!(
         labelled.0.iter().any(|cell| !cell.is_empty()),
         "{}: the teacher scored no row; check --text, and if it does not know their language, choose another or pass --lang",
+        input.name()
+    );
+    let mut answers = labelled.0.iter().filter(|cell| !cell.is_empty());
+    let first = answers.next().map_or("", String::as_str);
+    ensure!(
+        answers.any(|own| own != first),
+        "{}: the teacher says {first} of every row; give it more varied texts",
         input.name()
     );
     Ok(labelled)

@@ -28,6 +28,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("precision", |own| own.requires("teacher")))]
 #[command(mut_arg("label", |own| own.required(false).required_unless_present("teacher")))]
 pub struct Arguments {
     /// The model file to write, which appears only when complete
@@ -91,7 +92,7 @@ impl Arguments {
         &self,
         dataset: &Dataset,
         recipe: &Recipe,
-        probabilities: &[Vec<f32>],
+        (teacher, probabilities): (&str, &[Vec<f32>]),
     ) -> Result<(Model, Assessment), TrainError> {
         let is_plain = self.recipe.is_none()
             && self.changes.is_plain()
@@ -99,7 +100,7 @@ impl Arguments {
             && recipe.rules.is_none()
             && self.rows.entity.is_none();
         let distiller = is_plain.then(|| Distiller::new(sentira::builtin(), dataset, probabilities, recipe.seed));
-        let Some((model, outcomes)) = distiller.transpose()?.flatten().map(|own| own.train()) else {
+        let Some((model, outcomes)) = distiller.transpose()?.flatten().map(|own| own.train(teacher)) else {
             return sentira::train(dataset, recipe);
         };
         Ok((model, Assessment::new(sentira::builtin(), dataset, &outcomes)))
@@ -140,7 +141,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     })?;
 
     warn_of_idle_labels(&recipe, &dataset);
-    let (model, assessment) = rows.input.work("training", || arguments.train(&dataset, &recipe, &probabilities))?;
+    let name = teacher.as_ref().map_or("", |own| &own.card().name);
+    let (model, assessment) =
+        rows.input.work("training", || arguments.train(&dataset, &recipe, (name, &probabilities)))?;
     let bytes = model.to_bytes();
     ensure!(
         bytes.len() as u64 <= MAX_FILE_BYTES,

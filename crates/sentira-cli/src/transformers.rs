@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use indicatif::DecimalBytes;
 use sentira::{
-    Model,
+    Labels, Model,
     transformer::{Hub, Precision, Transformers},
 };
 
@@ -53,6 +53,26 @@ fn share(text: &str) -> Result<f64, &'static str> {
     share.filter(|own| (0.0..=1.0).contains(own)).ok_or("give a number from 0 to 1, or one such as 30%")
 }
 
+/// The transformer that a wrong name may stand for: a page's address, OWNER/NAME alone, or a file in its folder.
+pub fn meant_name(path: &Path) -> Option<String> {
+    let (text, folder) = (path.to_str()?, path.parent()?);
+    match text.split_once("huggingface.co/") {
+        Some((_, name)) => Some(format!("hf:{}", Vec::from_iter(name.split('/').take(2)).join("/"))),
+        None if path.ends_with("model.safetensors") || path.ends_with("pytorch_model.bin") => {
+            Some(Path::new(".").join(folder).display().to_string())
+        }
+        None => (path.is_relative() && path.components().count() == 2 && !folder.exists() && !text.contains('='))
+            .then(|| format!("hf:{text}")),
+    }
+}
+
+/// What to do about a transformer whose makers did not name its labels.
+pub fn naming_advice(labels: &Labels) -> Option<&'static str> {
+    labels.names()[0]
+        .starts_with("LABEL_")
+        .then_some("copy the transformer's folder, and name its labels under id2label in config.json")
+}
+
 impl Escalation {
     /// Each model comes with the name that it was opened by, if any.
     pub fn join(&self, first: (Model, Option<&Path>), second: (Model, Option<&Path>)) -> Result<Model> {
@@ -68,10 +88,14 @@ impl Escalation {
             first.needs_target() || !second.needs_target(),
             "the model to escalate to needs a target, and the first does not; choose another"
         );
+        ensure!(
+            second.needs_target() || !first.needs_target(),
+            "the model to escalate to would not see the target; leave out --escalate, or pass --window so that both read the words around it"
+        );
+        let remedy = naming_advice(second.labels())
+            .unwrap_or("give --model one with the same labels, such as `sentira train --teacher` makes of any texts");
         let below =
             self.escalate_below.unwrap_or_else(|| first.confidence_at(self.escalate_share.unwrap_or(USUAL_SHARE)));
-        first.escalating(&second, below).map_err(|error| {
-            anyhow!("cannot escalate: {error}; give --model one with the same labels, such as `sentira train --teacher` makes of any texts")
-        })
+        first.escalating(&second, below).map_err(|error| anyhow!("cannot escalate: {error}; {remedy}"))
     }
 }

@@ -80,6 +80,7 @@ class Peer:
 class Figures:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.data, self.programs, self.split, self.folder = options.data, options.programs, options.split, folder
+        self.student: Path | None = options.student
 
     def path(self, corpus: str, split: str = "") -> Path:
         return Path(self.data, "corpora", corpus, f"{split or self.split}.jsonl.gz")
@@ -163,7 +164,7 @@ class Figures:
             )
 
     def teacher(self) -> None:
-        student = self.train("en-yelp-10k", f"--teacher=hf:{NLPTOWN}")
+        student = self.student or self.train("en-yelp-10k", f"--teacher=hf:{NLPTOWN}")
         rows = [row for row in self.rows("en-yelp-10k") if row["rating"] != 3]
         for flags in ([], ["--model", student], [f"--model=hf:{NLPTOWN}"]):
             lines = self.run("analyze", self.write([" ".join(row["text"].split()) for row in rows]), "-q", *flags)
@@ -200,6 +201,7 @@ if __name__ == "__main__":
     parser.add_argument("table", choices=["agreement", "speed", "encoder", "escalate", "teacher", "reference"])
     parser.add_argument("--data", type=Path)
     parser.add_argument("--split", default="dev", help="choose on dev; test is for the record")
+    parser.add_argument("--student", type=Path, help="one that has been taught already")
     parser.add_argument("--programs", type=Path, default=Path("target/release"))
     with tempfile.TemporaryDirectory() as scratch:
         chosen = parser.parse_args()

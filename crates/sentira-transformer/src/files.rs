@@ -65,6 +65,11 @@ impl<'a> Files<'a> {
         self.text(file)?.map_or(Ok(Value::Null), |own| serde_json::from_str(&own).map_err(|error| damaged(file, error)))
     }
 
+    /// Whether a file that was not found may be there all the same.
+    pub fn is_in_doubt(&self, file: &str) -> bool {
+        matches!(self, Self::Hub(repository) if !repository.knows_of(file))
+    }
+
     /// What to say of a file that is needed and was not found.
     pub fn lacks(&self, file: &str, remedy: &str) -> String {
         match self {

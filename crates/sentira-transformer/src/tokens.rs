@@ -9,13 +9,16 @@ use crate::{
 };
 
 const FILE: &str = "tokenizer.json";
+const SETTINGS: &str = "tokenizer_config.json";
 
 /// The model's tokeniser as JSON; made from its older files, if it has only those.
 pub fn definition(files: &Files) -> Result<String> {
     if let Some(json) = files.text(FILE)? {
         return Ok(json);
     }
-    let settings = files.json("tokenizer_config.json")?;
+    let settings = files.json(SETTINGS)?;
+    // They say whether it heeds case, which must not be guessed.
+    require(!files.is_in_doubt(SETTINGS), || files.lacks(SETTINGS, ""))?;
     let (mut made, vocabulary, special) = if let Some(words) = files.text("vocab.txt")? {
         let vocabulary = Map::from_iter(words.lines().zip(0..).map(|(word, id)| (word.to_owned(), json!(id))));
         (word_pieces(&settings), vocabulary, ["[CLS]", "[SEP]", "[UNK]", "[PAD]", "[MASK]"])

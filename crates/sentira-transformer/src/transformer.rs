@@ -1,6 +1,11 @@
 //! Texts in, and a few numbers for each out.
 
-use std::{cell::RefCell, fs::File, io};
+use std::{
+    cell::RefCell,
+    fs::File,
+    io::{self, BufRead, BufReader},
+    path::Path,
+};
 
 use fearless_simd::Level;
 use rayon::prelude::*;
@@ -11,7 +16,7 @@ use crate::{
     config::{self, Config},
     error::{Result, damaged},
     files::Files,
-    hub::{copy_hashing, hex},
+    hub::hex,
     net::{Net, Precision, Workspace},
     tensors::{self, Tensors},
     tokens::{self, Cutter},
@@ -20,6 +25,8 @@ use crate::{
 
 /// With this many tokens at once, fetching each weight costs little beside using it.
 const BATCH_TOKENS: usize = 1024;
+/// Sentence encoders are trained on texts of about this many tokens.
+const ENCODER_WINDOW: usize = 128;
 const TEXTS_AT_ONCE: usize = 4096;
 
 pub struct Transformer {
@@ -35,6 +42,15 @@ pub fn read_config(files: &Files) -> Result<(Config, String)> {
     Ok((Config::new(&json)?, json))
 }
 
+fn hash_file(path: &Path, hash: &mut Context) -> io::Result<()> {
+    let mut file = BufReader::with_capacity(1 << 18, File::open(path)?);
+    while let len @ 1.. = file.fill_buf()?.len() {
+        hash.update(file.buffer());
+        file.consume(len);
+    }
+    Ok(())
+}
+
 impl Transformer {
     /// A classifier gives its logits. Any other gives its mean state, and has a hash, since models are trained on it.
     pub fn new(
@@ -44,20 +60,16 @@ impl Transformer {
         classifies: bool,
     ) -> Result<Self> {
         let definition = tokens::definition(files)?;
-        // A sentence encoder was trained on shorter texts than it could read.
-        let limit = if classifies { None } else { files.json("sentence_bert_config.json")?["max_seq_length"].as_u64() };
-        let remedy = "pickled weights (pytorch_model.bin) are never read, since they can run code; \
-                      name a revision that has one, or load the model in Python and call save_pretrained";
+        let remedy = "load the model in Python and call save_pretrained, with a max_shard_size that keeps it in one file. \
+                      Pickled weights (pytorch_model.bin) are never read, since they can run code";
         let path = files.path(tensors::FILE)?.ok_or_else(|| files.lacks(tensors::FILE, remedy))?;
         let net = Loader { config, tensors: Tensors::open(&path)?, level: Level::new(), precision }.net(classifies)?;
-        let window = (net.positions.len() / net.width).min(limit.map_or(usize::MAX, |own| own as usize));
+        let window = (net.positions.len() / net.width).min(if classifies { usize::MAX } else { ENCODER_WINDOW });
         let cutter = Cutter::new(&definition, net.words.len() / net.width, window)?;
         let mut hash = Context::new(&SHA256);
         if !classifies {
             [json, &definition, &window.to_string()].iter().for_each(|own| hash.update(own.as_bytes()));
-            File::open(path)
-                .and_then(|file| copy_hashing(file, io::sink(), &mut hash))
-                .map_err(|error| damaged(tensors::FILE, error))?;
+            hash_file(&path, &mut hash).map_err(|error| damaged(tensors::FILE, error))?;
         }
         Ok(Self { net, cutter, name: files.lasting_name(), hash: hex(hash) })
     }

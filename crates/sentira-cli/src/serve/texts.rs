@@ -135,6 +135,7 @@ impl Texts {
         json!({
             "name": model.card().name, "labels": model.labels().names(), "task": model.labels().task(),
             "fields": model.fields(), "languages": model.languages(), "needs_target": model.needs_target(),
+            "escalates_to": model.escalation().map(|own| &own.card().name),
         })
     }
 

@@ -71,3 +71,46 @@ fn an_interrupted_run_leaves_no_file() {
     assert!(!child.wait().unwrap().success());
     assert_eq!(folder.names(), ["unused"]);
 }
+
+/// Each command, with the file that it would replace.
+const WRITERS: [(&str, &str); 5] = [
+    ("analyze", "old.csv"),
+    ("analyze", "old.parquet"),
+    ("analyze", "old.xlsx"),
+    ("report", "old.html"),
+    ("train --label stars", "old.sentira"),
+];
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_damages_nothing() {
+    for (command, output) in WRITERS {
+        let folder = Folder::with(output, "old");
+        std::fs::write(folder.path("rows.csv"), crate::HOTELS).unwrap();
+        // Past this size a write fails, as it does on a full disk.
+        let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {command} rows.csv -o {output}");
+        let mut shell = std::process::Command::new("sh");
+        let run =
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_sentira")]).current_dir(folder.path("")).output().unwrap();
+        let message = String::from_utf8_lossy(&run.stderr);
+        assert!(run.status.code() == Some(1) && message.contains(output) && !message.contains("panicked"), "{message}");
+        assert_eq!(
+            (folder.names(), std::fs::read(folder.path(output)).unwrap()),
+            (vec![output.into(), "rows.csv".into()], b"old".into())
+        );
+    }
+}
+
+#[test]
+fn a_killed_run_damages_nothing() {
+    for (command, output) in WRITERS {
+        let folder = Folder::with(output, "old");
+        let mut child = folder.command(&format!("{command} --format csv -o {output}")).spawn().unwrap();
+        // Its input never ends, so it is part-way when this returns.
+        let (head, rows) = crate::HOTELS.split_once('\n').unwrap();
+        write!(child.stdin.as_mut().unwrap(), "{head}\n{}", rows.repeat(12)).unwrap();
+        child.kill().unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert_eq!(std::fs::read(folder.path(output)).unwrap(), b"old");
+    }
+}

@@ -64,6 +64,11 @@ impl Labels {
                 names.len()
             ));
         }
+        if let Some((_, name)) = names.iter().enumerate().find(|&(index, name)| names[..index].contains(name)) {
+            return fail(format!(
+                "it has the label {name:?} twice; give each its own name in id2label, in config.json"
+            ));
+        }
         // Each comes often enough not to look like an id.
         let cells = Vec::from_iter(names.iter().cycle().take(4 * names.len()));
         let inferred = Self::infer(&cells, LabelOptions { task: Some(plain.task), ..LabelOptions::default() }).ok();

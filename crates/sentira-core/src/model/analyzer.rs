@@ -288,8 +288,7 @@ impl<'m> Analyzer<'m> {
         own: Prediction<'m>,
         below: f64,
     ) -> Reading<'_, 'm, 't> {
-        let confidence = own.confidence().or((own.status == Status::UnsupportedLanguage).then_some(0.0));
-        let is_in_doubt = confidence.is_some_and(|own| own < below)
+        let is_in_doubt = own.confidence().map_or(own.status == Status::UnsupportedLanguage, |own| own < below)
             && !self.scorer.encoding.as_ref().is_some_and(Encoding::is_listening);
         let second = self.second.as_mut().filter(|_| is_in_doubt);
         let theirs = second

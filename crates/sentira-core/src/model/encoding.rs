@@ -5,14 +5,14 @@ use std::{ops::Range, sync::Arc};
 use super::{Card, Head, Model, Trained, lexical::LENIENCE};
 use crate::{
     features::{Acceptance, Encoded, Encoder, LANGUAGE_CLASSES, Language, Lists, Unit, passage},
-    labels::{LabelError, Labels},
+    labels::{LabelError, Labels, polarity},
     linear::{Decoder, Linear},
     recipe::{Classifier, Recipe},
     text::Doc,
 };
 
-/// A text is explained by reading it again without each of at most this many runs of words.
-const MOST_OMISSIONS: usize = 40;
+/// A text is explained by reading it again in parts, which are cut between at most this many runs of words.
+const MOST_RUNS: usize = 32;
 
 impl Model {
     /// A model whose logits are a classifier's, one for each of `names`. It reads text as this one does, refuses
@@ -25,7 +25,14 @@ impl Model {
         is_multi_label: bool,
     ) -> Result<Self, LabelError> {
         let (labels, logits) = match names {
-            [only] => Labels::of_classifier(&[only.clone(), format!("not {only}")], false)?,
+            [only] => {
+                let other = match polarity(only) {
+                    Some(1) => "negative".to_owned(),
+                    Some(-1) => "positive".to_owned(),
+                    _ => format!("not {only}"),
+                };
+                Labels::of_classifier(&[only.clone(), other], false)?
+            }
             _ => Labels::of_classifier(names, is_multi_label)?,
         };
         let is_of = |label: usize, logit: usize| f32::from(u8::from(logits[label] == logit));
@@ -116,7 +123,8 @@ impl<'m> Encoding<'m> {
         }
     }
 
-    /// Shares the `value` of the fields' numbers among `units`, by how much it falls without each.
+    /// Shares the `value` of the fields' numbers among `units`. Words that each settle the matter hide one another, so a word's
+    /// share is the mean of what it adds to the words before it, to those after it, and to both.
     pub fn shares(
         &mut self,
         doc: &Doc,
@@ -124,25 +132,28 @@ impl<'m> Encoding<'m> {
         fields: &[Range<usize>],
         value: impl Fn(&[f32]) -> f64,
     ) -> Vec<f64> {
-        let (total, runs) =
-            (value(&self.numbers(doc, fields)), units.chunks(units.len().div_ceil(MOST_OMISSIONS).max(1)));
-        let without =
-            |run: &[Unit]| passage(&self.typed, doc, fields, run[0].tokens().start..run[run.len() - 1].tokens().end);
-        let texts = Vec::from_iter(runs.clone().map(without));
-        let numbers = self.encoder.encode(&Vec::from_iter(texts.iter().map(String::as_str)));
-        let mut falls = Vec::from_iter(numbers.chunks(self.encoder.width()).map(|own| total - value(own)));
-        // Words that each settle the matter hide one another, so those on the side of the whole take what is missing.
-        let sum: f64 = falls.iter().sum();
-        let side: f64 = falls.iter().filter(|&fall| fall * total > 0.0).sum();
-        let count = falls.len() as f64;
-        for fall in &mut falls {
-            *fall = match () {
-                _ if side == 0.0 => *fall + (total - sum) / count,
-                _ if sum / total > 1.0 => *fall * total / sum,
-                _ if *fall * total > 0.0 => *fall * (1.0 + (total - sum) / side),
-                _ => *fall,
-            };
-        }
-        runs.zip(falls).flat_map(|(run, fall)| std::iter::repeat_n(fall / run.len() as f64, run.len())).collect()
+        let total = value(&self.numbers(doc, fields));
+        let runs = Vec::from_iter(units.chunks(units.len().div_ceil(MOST_RUNS).max(1)));
+        let tokens = Vec::from_iter(runs.iter().map(|run| run[0].tokens().start..run[run.len() - 1].tokens().end));
+        let gaps = tokens.iter().flat_map(|own| [own.start..doc.tokens().len(), 0..own.end, own.clone()]);
+        let texts = Vec::from_iter(gaps.map(|gap| passage(&self.typed, doc, fields, gap)));
+        let encoded = Encoded::new(self.encoder, texts.clone(), &self.known);
+        let values = Vec::from_iter(
+            texts.iter().map(|text| encoded.get(text).filter(|_| !text.trim().is_empty()).map_or(0.0, &value)),
+        );
+        let values = values.as_chunks::<3>().0;
+        let added = |run: usize| {
+            let [before, after, around] = values[run];
+            let with_before = values.get(run + 1).map_or(total, |next| next[0]);
+            let with_after = values[..run].last().map_or(total, |last| last[1]);
+            (with_before - before + with_after - after + total - around) / 3.0
+        };
+        let shares = Vec::from_iter((0..runs.len()).map(added));
+        // What is still missing goes to those that pull its way.
+        let missing = total - shares.iter().sum::<f64>();
+        let claim = |share: f64| (share * missing.signum()).max(1e-9);
+        let claims: f64 = shares.iter().map(|&own| claim(own)).sum();
+        let whole = shares.iter().map(|&own| own + missing * claim(own) / claims);
+        runs.iter().zip(whole).flat_map(|(run, own)| std::iter::repeat_n(own / run.len() as f64, run.len())).collect()
     }
 }

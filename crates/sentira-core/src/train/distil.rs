@@ -8,7 +8,7 @@ use crate::{
     labels::Task,
     learn::{Example, Goal, MOST_LABELS, Start, TrainingSettings, WordPriors, train_network},
     linear::{Decoder, Linear},
-    model::{Choice, Model},
+    model::Model,
     network::{Network, POLARITY},
     recipe::{Classifier, Recipe},
     text::Fields,
@@ -69,12 +69,16 @@ impl<'a> Distiller<'a> {
         Ok(Some(Self { trainer, network, rows, settings }))
     }
 
-    /// As [`Trainer::train`] does. The outcomes say how often it agrees with the teacher.
-    pub fn train(&self) -> (Model, Vec<Outcome>) {
+    /// As [`Trainer::train`] does. The outcomes say how often it agrees with the teacher, whose name goes on its card.
+    pub fn train(&self, teacher: &str) -> (Model, Vec<Outcome>) {
         let (trainer, rows) = (&self.trainer, self.trainer.dataset().rows());
         let (splits, _) = trainer.validation_splits(&rows);
         let score = || splits.first().map(|own| trainer.predict(&self.fit(&own.train), &own.test)).unwrap_or_default();
-        with_confidences(rayon::join(|| self.fit(&rows), score))
+        let (mut model, outcomes) = with_confidences(rayon::join(|| self.fit(&rows), score));
+        let start = &trainer.corpus.base.card.name;
+        model.card.description =
+            format!("The network of {start}, tuned on what the model {teacher} said of its user's rows.");
+        (model, outcomes)
     }
 
     /// The teacher errs too, and in other places than the network does. So on polarities the network's own
@@ -115,12 +119,9 @@ impl<'a> Distiller<'a> {
         let (network, readout) = train_network(&examples, start, &self.settings, |_| {});
         let parts = Parts {
             linear: Linear::dense(corpus.lists.clone(), readout.weights, readout.bias),
-            choices: vec![Choice { cost: 1.0, share: 1.0 }],
             ..Parts::silent(corpus, Decoder { lean: vec![0.0; labels.outputs()], spread: 1.0 })
         };
         let mut model = self.trainer.assemble(parts, rows);
-        model.card.description =
-            format!("The network of {}, tuned on a teacher's labels for its user's rows.", corpus.base.card.name);
         (model.network, model.settings.network) = (Some(network), self.settings.clone());
         model
     }

@@ -4,7 +4,7 @@ use sentira_core::{
     model::Model,
 };
 
-use super::{behaviour, languages};
+use super::{behaviour, languages, swaps};
 use crate::data::{Data, IN_DOMAIN, RESTRICTED, Row, Split, UNSEEN, dataset, outcomes};
 
 /// Two-class review sets, judged by the sign of the score.
@@ -32,10 +32,8 @@ pub fn accuracy(model: &Model, data: &Data, split: Split) -> Result<()> {
     }
 
     languages::report(model, data, split)?;
-    if split == Split::Test {
-        behaviour::report(model, &data.folder.join("../behaviour.jsonl"))?;
-    }
-    Ok(())
+    behaviour::report(model, &data.folder.join("../behaviour.jsonl"), split)?;
+    swaps::report(model, data, split)
 }
 
 fn print_row(name: &str, f1: f64, outcomes: &[Outcome]) {

@@ -11,6 +11,7 @@ mod normalize;
 mod peers;
 mod race;
 mod speed;
+mod swaps;
 mod syntax;
 mod tables;
 mod trained_accuracy;

@@ -3,6 +3,8 @@
 use std::{
     fs::File,
     io::{self, Read, Write},
+    sync::mpsc,
+    thread,
     time::Duration,
 };
 
@@ -18,8 +20,6 @@ use super::{Hub, is_hash};
 const COMMIT: &str = "x-repo-commit";
 const MOST_REDIRECTS: usize = 8;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A gigabyte takes this long at 600 kbit/s.
-const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(4 * 3600);
 
 pub enum Failure {
     Unreachable(String),
@@ -44,8 +44,7 @@ fn agent(hub: &Hub) -> Agent {
         .http_status_as_error(false)
         .user_agent(concat!("sentira/", env!("CARGO_PKG_VERSION")))
         .timeout_connect(Some(CONNECT_TIMEOUT))
-        .timeout_recv_response(Some(hub.patience))
-        .timeout_recv_body(Some(DOWNLOAD_TIMEOUT));
+        .timeout_recv_response(Some(hub.patience));
     config.build().new_agent()
 }
 
@@ -121,26 +120,28 @@ fn follow(hub: &Hub, agent: &Agent, method: Method, mut url: String) -> Result<O
 
 impl Download {
     /// Returns the name that the cache gives it.
-    pub fn save(self, file: &mut File) -> io::Result<String> {
+    pub fn save(self, file: &mut File, patience: Duration) -> io::Result<String> {
         let mut hash = Context::new(&SHA256);
-        copy_hashing(self.body.into_reader(), &mut *file, &mut hash)?;
+        // The client can limit only a whole body's time, so a thread does the waiting.
+        let ((sender, chunks), mut body) = (mpsc::sync_channel(16), self.body.into_reader());
+        let mut next = move || {
+            let mut chunk = Vec::new();
+            body.by_ref().take(1 << 16).read_to_end(&mut chunk).map(|_| chunk)
+        };
+        thread::Builder::new().spawn(move || while sender.send(next()).is_ok() {})?;
+        while let chunk = chunks.recv_timeout(patience).map_err(|_| io::Error::other("it stalled"))??
+            && !chunk.is_empty()
+        {
+            sentira_core::stop::check();
+            hash.update(&chunk);
+            file.write_all(&chunk)?;
+        }
         let hash = hex(hash);
         if self.tag.as_ref().is_some_and(|tag| tag.len() == hash.len() && *tag != hash) {
             return Err(io::Error::other("it does not have the hash that the server named"));
         }
         file.sync_all().map(|()| self.tag.unwrap_or(hash))
     }
-}
-
-pub fn copy_hashing(mut from: impl Read, mut to: impl Write, hash: &mut Context) -> io::Result<()> {
-    let mut chunk = Vec::new();
-    while from.by_ref().take(1 << 18).read_to_end(&mut chunk)? > 0 {
-        sentira_core::stop::check();
-        hash.update(&chunk);
-        to.write_all(&chunk)?;
-        chunk.clear();
-    }
-    Ok(())
 }
 
 pub fn hex(hash: Context) -> String {

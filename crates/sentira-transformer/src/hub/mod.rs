@@ -11,8 +11,12 @@ use std::{
 };
 
 use crate::error::{Result, require};
+pub(crate) use download::hex;
 use download::{Download, Failure};
-pub(crate) use download::{copy_hashing, hex};
+
+const PARTIAL: &str = "sentira-";
+/// A download that has not grown for this long was killed.
+const ABANDONED: Duration = Duration::from_secs(3600);
 
 /// Where `hf:` names are looked for.
 #[derive(Clone)]
@@ -25,7 +29,7 @@ pub struct Hub {
     pub token: Option<String>,
     /// If nothing may be downloaded: why not, and what to do.
     pub offline: Option<String>,
-    /// How long to wait for an answer to start.
+    /// How long to wait for an answer, or for more of one.
     pub patience: Duration,
     /// Is told a file's name and size as its download starts.
     pub on_download: fn(&str, Option<u64>),
@@ -119,10 +123,14 @@ impl<'a> Repository<'a> {
         Some(self.folder.join(kind).join(self.commit.get()?).join(file))
     }
 
+    /// Whether the cache has a file, or a note that there is none.
+    pub fn knows_of(&self, file: &str) -> bool {
+        ["snapshots", ".no_exist"].iter().any(|kind| self.place(kind, file).is_some_and(|path| path.is_file()))
+    }
+
     /// `None` if the model has no such file, or if it is not in the cache and cannot be asked for.
     pub fn file(&self, file: &str) -> Result<Option<PathBuf>> {
-        let cached = |kind| self.place(kind, file).filter(|path| path.is_file());
-        if cached("snapshots").is_none() && cached(".no_exist").is_none() && self.why_not_asked().is_none() {
+        if !self.knows_of(file) && self.why_not_asked().is_none() {
             let revision = self.commit.get().unwrap_or(&self.revision).replace('/', "%2F");
             match download::ask(self.hub, &format!("{}/{}", self.hub.endpoint, self.name), &revision, file) {
                 Ok(Some(download)) => self.store(download, file)?,
@@ -132,7 +140,7 @@ impl<'a> Repository<'a> {
                 Err(Failure::Refused(why)) => return Err(why),
             }
         }
-        Ok(cached("snapshots"))
+        Ok(self.place("snapshots", file).filter(|path| path.is_file()))
     }
 
     fn store(&self, download: Download, file: &str) -> Result<()> {
@@ -143,8 +151,9 @@ impl<'a> Repository<'a> {
                 self.hub.cache.display()
             )
         };
+        remove_abandoned(&blobs);
         let mut partial = partial_in(&blobs).map_err(unwritable)?;
-        let blob = download.save(partial.as_file_mut()).map_err(|error| match error.kind() {
+        let blob = download.save(partial.as_file_mut(), self.hub.patience).map_err(|error| match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => unwritable(error),
             _ => format!("the download of {file} failed ({error}); run the command again"),
         })?;
@@ -166,7 +175,16 @@ impl<'a> Repository<'a> {
 fn partial_in(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
     fs::create_dir_all(folder)?;
     // Unlike a temporary file's, its permissions are the usual ones, since users share caches.
-    tempfile::Builder::new().suffix(".incomplete").make_in(folder, |path| fs::File::create_new(path))
+    tempfile::Builder::new().prefix(PARTIAL).suffix(".incomplete").make_in(folder, |path| fs::File::create_new(path))
+}
+
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = entry.metadata().and_then(|own| own.modified()).ok().and_then(|own| own.elapsed().ok());
+        if entry.file_name().to_string_lossy().starts_with(PARTIAL) && age > Some(ABANDONED) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 fn write_whole(path: &Path, text: &str) -> io::Result<()> {

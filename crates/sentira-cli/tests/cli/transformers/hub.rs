@@ -20,6 +20,7 @@ enum Fault {
     CutShort,
     WrongHash,
     Busy,
+    Stall,
 }
 
 #[derive(Default)]
@@ -44,6 +45,7 @@ impl Hub {
         for listener in listeners {
             let (files, state) = (folder.path("bert"), state.clone());
             std::thread::spawn(move || {
+                let mut stalled = Vec::new();
                 for mut stream in listener.incoming().map(Result::unwrap) {
                     let head = Vec::from_iter(
                         BufReader::new(&stream).lines().map(Result::unwrap).take_while(|own| !own.is_empty()),
@@ -64,10 +66,11 @@ impl Hub {
                     };
                     let answer =
                         format!("HTTP/1.1 {start}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
-                    let most = if state.fault == Fault::CutShort { 5000 } else { usize::MAX };
+                    let most = if matches!(state.fault, Fault::CutShort | Fault::Stall) { 5000 } else { usize::MAX };
                     body.truncate(if head[0].starts_with("HEAD") { 0 } else { most });
                     state.asked.push(head.join("\n"));
                     drop(stream.write_all(&[answer.as_bytes(), &body].concat()));
+                    stalled.extend((state.fault == Fault::Stall).then_some(stream));
                 }
             });
         }
@@ -115,17 +118,22 @@ fn a_failed_download_leaves_nothing_and_says_what_to_do() {
     hub.run("analyze texts.txt --model hf:../own", &[]).fails_with(&["hf:OWNER/NAME"]);
     assert!(hub.asked().is_empty());
     hub.run("analyze texts.txt --model hf:own/other", &[]).fails_with(&["no such model", "HF_TOKEN"]);
-    for (fault, message) in
-        [(Fault::Busy, "try again later"), (Fault::CutShort, "run the command again"), (Fault::WrongHash, "hash")]
-    {
+    for (fault, message) in [
+        (Fault::Busy, "try again later"),
+        (Fault::CutShort, "run the command again"),
+        (Fault::Stall, "stalled"),
+        (Fault::WrongHash, "hash"),
+    ] {
         hub.state.lock().unwrap().fault = fault;
-        hub.run(ANALYZE, &[]).fails_with(&[message]);
+        hub.run(ANALYZE, &[("HF_HUB_DOWNLOAD_TIMEOUT", "3")]).fails_with(&[message]);
     }
     let cache = hub.folder.path("home/hub/models--own--tiny");
     let count = |name: &str| fs::read_dir(cache.join(name)).unwrap().count();
     assert_eq!([count("blobs"), count(&format!("snapshots/{COMMIT}"))], [3; 2]);
     hub.state.lock().unwrap().fault = Fault::None;
     assert_eq!(hub.run(ANALYZE, &[]).rows().len(), 4);
+    fs::remove_file(cache.join(format!("snapshots/{COMMIT}/tokenizer_config.json"))).unwrap();
+    hub.run(ANALYZE, &[("HF_HUB_OFFLINE", "1")]).fails_with(&["tokenizer_config.json is not in"]);
 }
 
 #[test]

@@ -122,6 +122,7 @@ fn what_cannot_be_run_says_what_to_do() {
         ("\"hidden_size\":24", "\"hidden_size\":48", ["config.json calls for", "check both files"]),
         ("\"num_attention_heads\":2", "\"num_attention_heads\":0", ["config.json", "no model has such sizes"]),
         ("\"num_hidden_layers\":2", "\"num_hidden_layers\":3", ["has no tensor", "layer.2"]),
+        ("2 stars", "3 stars", ["3 stars", "twice"]),
         ("\"4\":", "\"7\":", ["id2label", "5 outputs"]),
     ] {
         check(&|folder| edit(folder, "bert/config.json", old, new), &parts);
@@ -183,6 +184,7 @@ fn the_least_confident_rows_are_escalated() {
         "negative, neutral, positive",
         "--teacher",
     ]);
+    folder.run("analyze hotels.csv --target hotel --escalate roberta").fails_with(&["would not see the target"]);
     folder.run("analyze texts.txt --escalate roberta --escalate-share 30").fails_with(&["30%"]);
 }
 

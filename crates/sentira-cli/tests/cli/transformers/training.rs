@@ -117,6 +117,18 @@ fn a_teachers_answers_make_a_fast_model_of_its_labels() {
 }
 
 #[test]
+fn a_label_that_looks_like_a_blank_is_taught_too() {
+    let folder = models();
+    fs::write(folder.path("hotels.csv"), HOTELS).unwrap();
+    edit(&folder, "bert/config.json", "1 star", "NA");
+    ["2 stars", "3 stars", "4 stars", "5 stars"]
+        .iter()
+        .zip(["n/a", "?", "null", "nan"])
+        .for_each(|(old, new)| edit(&folder, "bert/config.json", old, new));
+    assert_eq!(json(&folder, "train hotels.csv --teacher bert -o m --json")["unlabelled"], 0);
+}
+
+#[test]
 fn a_student_learns_what_the_built_in_model_did_not_know() {
     let (things, days) = (["order", "parcel", "sofa", "lamp", "desk", "chair", "box", "bed"], 1..60);
     let rows = days.flat_map(|day| {
