@@ -1,6 +1,5 @@
 """The Python steps of rebuild.sh. Each reads the data folder and writes into the build folder."""
 
-import argparse
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from .credits import credits_for
 from .languages import frequencies, language_rows
 from .lexicons import lexicon_rows
 from .rows import Row, read_lines, read_rows, read_tsv, write_rows
+from .steps import run_step
 from .teacher import Teacher, label_in_shards, write_vectors
 from .written import LANGUAGES, written_rows
 
@@ -62,15 +62,5 @@ def embed(_: Path, build: Path) -> None:
     write_vectors(Teacher(build / "teacher.pt"), list(read_lines(build / "words.txt")), build / "vectors.f32")
 
 
-def main() -> None:
-    steps = {step.__name__: step for step in (prepare, fine_tune, label, translate, embed)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=steps)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("build", type=Path)
-    arguments = parser.parse_args()
-    steps[arguments.step](arguments.data, arguments.build)
-
-
 if __name__ == "__main__":
-    main()
+    run_step(__doc__, prepare, fine_tune, label, translate, embed)

@@ -1,6 +1,5 @@
 """The Python steps of facets.sh, which make what the networks for emotions and targets learn from."""
 
-import argparse
 import json
 import random
 import tomllib
@@ -16,6 +15,7 @@ from .emotions import EMOTIONS, felt
 from .languages import frequencies
 from .rows import Row, one_hot, read_json_lines, read_lines, read_rows, write_rows
 from .spelling import blended
+from .steps import run_step
 from .teacher import FacetTeacher, label_in_shards, write_vectors
 from .variants import altered, bare
 from .written import LANGUAGES, written_rows
@@ -124,10 +124,4 @@ def embed(_: Path, build: Path) -> None:
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (prepare, fine_tune, label, blend, embed)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=steps)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("build", type=Path)
-    arguments = parser.parse_args()
-    steps[arguments.step](arguments.data, arguments.build)
+    run_step(__doc__, prepare, fine_tune, label, blend, embed)

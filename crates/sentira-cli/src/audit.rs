@@ -31,6 +31,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { recipe, rows, changes, figures }: &Arguments) -> Result<()> {
     let recipe = changes.recipe(recipe.as_deref().unwrap_or(rows.usual_recipe()), None)?;
+    changes.check_parser(std::slice::from_ref(&recipe))?;
     let source = rows.open(&[], None, recipe.uses_position())?;
     let destination = figures.open(Some(&source.table))?;
     let (dataset, _) = source.read(|fields, labels| Dataset::new(fields, labels, recipe.label_options()))?;

@@ -3,6 +3,7 @@
 use std::{
     cell::RefCell,
     ffi::OsString,
+    num::NonZeroUsize,
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -57,6 +58,11 @@ impl Console {
     pub(crate) fn print(&self, is_note: bool, text: &str) {
         self.printed.lock().unwrap_or_else(PoisonError::into_inner)[usize::from(is_note)].push_str(text);
     }
+}
+
+pub fn threads_or_cores(threads: Option<u16>) -> NonZeroUsize {
+    let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    threads.and_then(|own| NonZeroUsize::new(own.into())).unwrap_or_else(cores)
 }
 
 pub fn pool(console: Option<Arc<Console>>, threads: usize) -> Result<ThreadPool> {

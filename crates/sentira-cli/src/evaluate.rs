@@ -30,7 +30,7 @@ const USUAL_FOLDS: u16 = 5;
     clap::ArgGroup::new("cross")
         .args(["recipe", "ablation", "folds", "domain", "entity", "from_scratch", "task", "classes", "order", "balance", "negators", "parser", "encoder", "seed"])
         .multiple(true)
-        .conflicts_with_all(["model", "lang", "emotions", "window", "translate_with", "escalate"])
+        .conflicts_with_all(["model", "emotions", "window", "translate_with", "escalate"])
 ))]
 pub struct Arguments {
     #[command(flatten)]
@@ -157,7 +157,9 @@ fn of_recipes(
     let recipes = names
         .iter()
         .map(|&name| scoring.ruled.apply(changes.recipe(name, lexicon.clone())?))
+        .map(|recipe| recipe.map(|own| Recipe { language: scoring.lang.or(own.language), ..own }))
         .collect::<Result<Vec<_>>>()?;
+    changes.check_parser(&recipes)?;
     ensure!(!ablation || recipes.len() == 1, "--ablation takes one recipe apart; name only one");
     // The whole recipe comes first, since the top-level figures are the first's.
     let mut parts = if *ablation { recipes[0].ablations() } else { Vec::new() };

@@ -11,13 +11,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use sentira_io::{Format, Frame, OtherColumn, ReadOptions, Scanned, Table};
 
 use crate::{
-    console::{Console, pool},
+    console::{Console, pool, threads_or_cores},
     print::{counted, note},
 };
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A .txt (one text a line), .csv, .tsv, .jsonl, .json, .xlsx, .parquet or .conllu file, perhaps with .gz or .zst, or several, or a folder of texts; none or - is standard input
+    /// A .txt (one text a line), .csv, .tsv, .jsonl, .json, .xlsx, .parquet or .conllu file, perhaps with .gz or .zst, or several, or a folder of texts or of Parquet files; none or - is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The text column's name or number, where it is not evident; or several, such as title,pros,cons
@@ -88,11 +88,12 @@ impl Input {
             no_header: self.no_header,
             most_bytes: self.upload.as_ref().map(|own| own.most_bytes),
         };
+        let files = sentira_io::with_parts(&self.files);
         let mut table = match Console::current().as_ref().and_then(|own| own.frame.as_ref()) {
             Some(frame) => Table::of_frame(frame, &options)?,
-            None => Table::open(self.first(), &options)?,
+            None => Table::open(real_path(files.first().map(PathBuf::as_path)), &options)?,
         };
-        self.files.iter().skip(1).try_for_each(|path| table.append(path))?;
+        files.iter().skip(1).try_for_each(|path| table.append(path))?;
         let named = table.text_columns().len();
         anyhow::ensure!(
             self.text.is_empty() || fields.len() < 2 || named == fields.len(),
@@ -157,7 +158,6 @@ impl Input {
     }
 
     pub fn threads(&self) -> NonZeroUsize {
-        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        self.threads.and_then(|threads| NonZeroUsize::new(threads.into())).unwrap_or_else(cores)
+        threads_or_cores(self.threads)
     }
 }

@@ -54,6 +54,16 @@ impl Changes {
         *self == Self { seed: self.seed, ..Self::default() }
     }
 
+    /// Refuses a parser that none of the recipes needs.
+    pub fn check_parser(&self, recipes: &[Recipe]) -> Result<()> {
+        let is_used = self.parser.is_none() || recipes.iter().any(Recipe::needs_parse);
+        anyhow::ensure!(
+            is_used,
+            "the recipe needs no parser; leave out --parser, or choose one such as --recipe xdgram"
+        );
+        Ok(())
+    }
+
     /// The named recipe, with these changes.
     pub fn recipe(&self, name: &str, lexicon: Option<NamedLexicon>) -> Result<Recipe> {
         let mut recipe = find(name)?;
@@ -68,10 +78,6 @@ impl Changes {
         if !self.order.is_empty() {
             recipe.order.clone_from(&self.order);
         }
-        anyhow::ensure!(
-            self.parser.is_none() || recipe.needs_parse(),
-            "the recipe {name} needs no parser; leave out --parser, or choose one such as --recipe xdgram"
-        );
         let own =
             Vec::from_iter(recipe.lexicon.iter().filter(|_| lexicon.is_none()).map(|own| own.name.clone().into()));
         if let Some(lexicon) = lexicon.or(lexicons::for_recipe(&own)?) {

@@ -93,6 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .as_deref()
         .map(|path| guarded(|| Output::create_table(Some(path), sentira_io::Format::Csv, Some(&table))))
         .transpose()?;
+    let hint = arguments.unused(&table);
     let rows = load(input, table, others)?;
     let uncertain_rows = if export.is_some() { arguments.uncertain_rows } else { Options::default().uncertain_rows };
     let options = Options {
@@ -109,6 +110,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     destination.write(&report, || report.to_html(), || report.to_html())?;
     if !input.quiet {
         summarise(&report, started);
+        hint.iter().for_each(note);
         if let Some((path, guarded)) = uncertain.as_ref().zip(guarded) {
             let guarded = if guarded > 0 {
                 format!("; {} guarded with a leading '", counted(guarded, "cell"))
@@ -123,6 +125,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 impl Arguments {
+    /// Points out columns that look as if they would add to the report.
+    fn unused(&self, table: &Table) -> Option<String> {
+        let hint = |given: &Option<String>, flag: &str, names: &[&str]| {
+            let is_like = |column: &&String| {
+                column.to_lowercase().split(|own: char| !own.is_alphabetic()).any(|word| names.contains(&word))
+            };
+            let column = table.columns().iter().filter(|own| !table.text_columns().contains(own)).find(is_like);
+            column.filter(|_| given.is_none()).map(|own| format!("{flag} {own:?}"))
+        };
+        let hints = [
+            hint(&self.date, "--date", &["date", "day", "timestamp", "created", "fecha", "дата", "日期"]),
+            hint(&self.rating, "--rating", &["rating", "stars", "estrellas", "étoiles", "оценка", "评分"]),
+        ];
+        let hints = Vec::from_iter(hints.into_iter().flatten());
+        (!hints.is_empty()).then(|| format!("  for more, add {}", hints.join(" ")))
+    }
+
     /// The date, the group, the entity and the rating.
     fn columns(&self) -> [Option<OtherColumn>; 4] {
         let named =

@@ -55,7 +55,7 @@ impl fmt::Display for Summary<'_> {
         let columns: Vec<_> = self.text_columns.iter().map(|name| format!("{name:?}")).collect();
         writeln!(out, "{rows} of {} in {:.2} s", columns.join(", "), self.elapsed.as_secs_f64())?;
         let by_label: Vec<_> =
-            self.labels.iter().zip(labels).map(|(label, &count)| format!("{} {label}", HumanCount(count))).collect();
+            self.labels.iter().zip(labels).map(|(label, &count)| format!("{label} ({})", HumanCount(count))).collect();
         writeln!(out, "  label:  {}", by_label.join(", "))?;
         let met = Status::ALL.into_iter().filter(|&status| status == Status::Ok || statuses[status as usize] > 0);
         let by_status: Vec<_> =

@@ -120,6 +120,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.ruled.check_output(Some(path))?;
     let name = arguments.recipe.as_deref().unwrap_or(rows.usual_recipe());
     let mut recipe = arguments.ruled.apply(arguments.changes.recipe(name, lexicon)?)?;
+    arguments.changes.check_parser(std::slice::from_ref(&recipe))?;
     recipe.language = arguments.lang.or(recipe.language);
     check_differs(Some(path), arguments.recipe.as_deref().map(Path::new), "recipe")?;
     check_differs(Some(path), recipe.parser.as_deref().map(Path::new), "parser")?;

@@ -1,7 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::TOKEN_VARIABLE;
+/// The environment variable from which the caller should take [`Options::token`](crate::Options::token).
+pub const TOKEN_VARIABLE: &str = "SENTIRA_MASTODON_TOKEN";
 
 /// Why collecting could not start or go on. Each message says where, and what to do.
 #[derive(Debug, thiserror::Error)]

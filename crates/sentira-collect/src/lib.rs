@@ -19,8 +19,8 @@ mod tls;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-pub use error::Error;
-pub use options::{Options, TOKEN_VARIABLE, parse_duration};
+pub use error::{Error, TOKEN_VARIABLE};
+pub use options::{Options, parse_duration};
 pub use outcome::{Ending, Notice, Summary};
 
 use address::Address;

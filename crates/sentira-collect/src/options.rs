@@ -6,9 +6,6 @@ use jiff::{Span, SpanRelativeTo};
 
 use crate::Error;
 
-/// The environment variable from which the caller should take [`Options::token`].
-pub const TOKEN_VARIABLE: &str = "SENTIRA_MASTODON_TOKEN";
-
 /// What to collect, and how much. It is not `Debug`, so that the token cannot reach a log.
 #[derive(Clone)]
 pub struct Options {

@@ -9,6 +9,8 @@ use crate::{
     kind::Kind,
 };
 
+/// The longest row that is read: 64 MiB.
+pub const MAX_ROW_BYTES: usize = 64 << 20;
 /// Big enough that locks and system calls are rare, and small enough to stay in the cache.
 pub(crate) const BATCH_BYTES: usize = 128 << 10;
 

@@ -2,8 +2,11 @@
 
 use std::{collections::VecDeque, path::PathBuf};
 
+use arrow_schema::SchemaRef;
+
 use crate::{
     batch::{Batch, Reader},
+    columnar::conformed,
     error::Error,
     layout::Layout,
     opening::Opened,
@@ -16,6 +19,8 @@ pub(crate) struct Chain {
     pub current: Box<dyn Reader>,
     pub later: VecDeque<PathBuf>,
     pub options: ReadOptions,
+    /// What the arrays of several Parquet files are made to fit.
+    pub schema: Option<SchemaRef>,
     pub rows: u64,
     pub blank_rows: u64,
     /// How many columns there are, and what the rows so far come to.
@@ -31,6 +36,7 @@ impl Chain {
             current,
             later: VecDeque::new(),
             options,
+            schema: None,
             rows: 0,
             blank_rows: 0,
             width: layout.columns.len(),
@@ -43,6 +49,15 @@ impl Chain {
         loop {
             batch.clear();
             self.current.next_batch(batch)?;
+            if let Some((arrays, schema)) = batch.arrays.as_mut().zip(self.schema.as_ref()) {
+                let failed = |error| {
+                    Error::file(
+                        &self.name,
+                        format!("it does not fit the other files ({error}); read it in a run of its own"),
+                    )
+                };
+                *arrays = conformed(arrays, schema).map_err(failed)?;
+            }
             self.bytes = self.bytes.saturating_add(batch.bytes.len() + batch.records.len() * self.width);
             self.options.check_size(self.bytes).map_err(|problem| Error::file(&self.name, problem))?;
             batch.file.clone_from(&self.name);

@@ -1,7 +1,7 @@
 //! Gathers CoNLL-U's lines into rows of JSON: a row for each document, or where there are none for
 //! each sentence. What the lines mean is left to whoever reads the row.
 
-use crate::{escape::write_json_bytes, records::MAX_ROW_BYTES};
+use crate::{batch::MAX_ROW_BYTES, escape::write_json_bytes};
 
 /// The column of a row's own lines, and that of the number of the first.
 pub const CONLLU_COLUMNS: [&str; 2] = ["conllu", "line"];

@@ -11,10 +11,10 @@ use encoding_rs::Encoding;
 use walkdir::WalkDir;
 
 use crate::{
+    batch::MAX_ROW_BYTES,
     decoding::decoded,
     escape::{write_json_bytes, write_json_string},
     notes,
-    records::MAX_ROW_BYTES,
 };
 
 /// Sub-folders whose texts have no label, as in the IMDb release.

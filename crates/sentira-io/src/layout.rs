@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arrow_schema::{Schema, SchemaRef};
+use arrow_schema::{Field, Schema, SchemaRef};
 
 use crate::{
     columns::{listed, same_name},
@@ -68,11 +68,12 @@ impl Layout {
         Some(column)
     }
 
-    /// Makes this the layout of another file's rows too; or says why it cannot be.
-    pub fn take_in(&mut self, other: &Self) -> Result<(), String> {
+    /// Makes this the layout of another file's rows too; or says why it cannot be. `common` gives what holds two Parquet columns' values.
+    pub fn take_in(&mut self, other: &Self, common: fn(&Field, &Field) -> Option<Field>) -> Result<(), String> {
         let family = |layout: &Self| if layout.format == Format::Tsv { Format::Csv } else { layout.format };
         let same = |a: &[String], b: &[String]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_name(a, b));
         let first = &self.name;
+        let other = &other.in_order_of(self);
         if family(self) != family(other) {
             return Err(format!("its format is not that of {first}; read them in separate runs"));
         }
@@ -90,7 +91,7 @@ impl Layout {
             let mut fields: Vec<_> = own.fields().iter().map(|field| field.as_ref().clone()).collect();
             for (field, other) in fields.iter_mut().zip(others.fields()) {
                 let types = format!("{} and in {first} {}", other.data_type(), field.data_type());
-                field.try_merge(other).map_err(|_| {
+                *field = common(field, other).ok_or_else(|| {
                     format!(
                         "its column {:?} is {types}; give them one type, or read them in separate runs",
                         other.name()
@@ -107,6 +108,25 @@ impl Layout {
             }
         }
         Ok(())
+    }
+
+    /// The same with a Parquet file's columns in the order of another's, if it has just those.
+    fn in_order_of(&self, other: &Self) -> Self {
+        let reordered = || {
+            let (schema, find) =
+                (self.schema.as_ref()?, |name: &String| self.columns.iter().position(|own| same_name(own, name)));
+            let order: Vec<_> = other.columns.iter().map(find).collect::<Option<_>>()?;
+            let places: Vec<_> =
+                (0..self.columns.len()).map(|old| order.iter().position(|&own| own == old)).collect::<Option<_>>()?;
+            Some(Self {
+                columns: other.columns.clone(),
+                kinds: order.iter().map(|&old| self.kinds[old]).collect(),
+                text_columns: self.text_columns.iter().map(|&old| places[old]).collect(),
+                schema: Some(schema.project(order.get(..schema.fields().len())?).ok()?.into()),
+                ..self.clone()
+            })
+        };
+        reordered().unwrap_or_else(|| self.clone())
     }
 
     pub fn text_names(&self) -> Vec<String> {

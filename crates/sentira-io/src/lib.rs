@@ -45,6 +45,8 @@ mod workbook;
 mod writer;
 
 pub use added::{Added, Shape};
+pub use batch::MAX_ROW_BYTES;
+pub use columnar::with_parts;
 pub use conllu::CONLLU_COLUMNS;
 pub use decoding::decode;
 pub use encode::Fields;
@@ -57,7 +59,6 @@ pub use load::Loaded;
 pub use options::{OtherColumn, ReadOptions};
 pub use output::Output;
 pub use pipeline::{Annotator, Job, Progress, Totals, annotate};
-pub use records::MAX_ROW_BYTES;
 pub use results::{Results, Written};
 pub use row::Value;
 pub use scan::Scanned;

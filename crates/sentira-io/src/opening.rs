@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::{
-    batch::Reader,
+    batch::{MAX_ROW_BYTES, Reader},
     columnar,
     columns::{is_prose, is_text_name},
     compression::Compression,
@@ -14,7 +14,7 @@ use crate::{
     layout::Layout,
     options::ReadOptions,
     posts,
-    records::{MAX_ROW_BYTES, Records},
+    records::Records,
     rewrite::{JsonItems, Rewriter},
     source::{Source, name_of, seekable},
     workbook,
@@ -49,12 +49,12 @@ impl Opened {
             return Self::of_stream(path, named, options);
         };
         let file = seekable(path).map_err(|cause| Error::Read { file: name.clone(), cause })?;
-        let (open, usual_output): (fn(_, _, _) -> _, _) =
-            if format == Format::Xlsx { (workbook::open, Format::Csv) } else { (columnar::open, Format::JsonLines) };
-        let (head, reader) = open(&name, file, options).map_err(|problem| Error::file(&name, problem))?;
-        let is_plain =
-            |path: &&Path| format == Format::Parquet && path.is_file() && Compression::of_path(path).is_none();
-        let layout = Layout { parquet_file: path.filter(is_plain).map(Path::to_owned), ..head.layout };
+        let (opened, usual_output) = match format {
+            Format::Xlsx => (workbook::open(&name, file, options), Format::Csv),
+            _ => (columnar::open(&name, path, file, options), Format::JsonLines),
+        };
+        let (head, reader) = opened.map_err(|problem| Error::file(&name, problem))?;
+        let layout = head.layout;
         Ok(Self { layout, reader, usual_output, title_rows: head.title_rows, note: head.note })
     }
 

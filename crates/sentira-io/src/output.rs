@@ -10,7 +10,8 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::{
-    compression::Compression, error::Error, escape::printable, folder::is_text_file, format::Format, table::Table,
+    columnar::Pipe, compression::Compression, error::Error, escape::printable, folder::is_text_file, format::Format,
+    source::is_file, table::Table,
 };
 
 const NO_CONLLU: &str = "only `sentira parse` writes CoNLL-U; choose another format";
@@ -22,8 +23,6 @@ pub struct Output {
     pub(crate) compression: Option<Compression>,
     sink: Sink,
 }
-
-pub(crate) type Pipe = BufWriter<Box<dyn Write + Send>>;
 
 enum Sink {
     Stdout {
@@ -206,10 +205,6 @@ fn check_is_not_input(path: Option<&Path>, table: &Table) -> Result<(), Error> {
 
 fn output_name(path: Option<&Path>) -> String {
     path.map_or("standard output".to_owned(), |path| path.display().to_string())
-}
-
-fn is_file(handle: &Handle) -> bool {
-    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
 impl Sink {

@@ -4,15 +4,12 @@
 use memchr::memchr;
 
 use crate::{
-    batch::{Batch, Cell, Reader, Record},
+    batch::{Batch, Cell, MAX_ROW_BYTES, Reader, Record},
     delimited::Dialect,
     error::{Error, Fault},
     format::Format,
     source::Source,
 };
-
-/// The longest row that is read: 64 MiB.
-pub const MAX_ROW_BYTES: usize = 64 << 20;
 
 pub(crate) struct Records {
     source: Source,

@@ -1,6 +1,6 @@
 //! Rewrites a JSON array, pages of JSON, fastText's lines or CoNLL-U as JSON Lines while it is read.
 
-use crate::{conllu::Documents, escape::write_json_bytes, posts, records::MAX_ROW_BYTES};
+use crate::{batch::MAX_ROW_BYTES, conllu::Documents, escape::write_json_bytes, posts};
 
 const LABEL_MARK: &[u8] = b"__label__";
 

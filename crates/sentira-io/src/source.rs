@@ -54,7 +54,7 @@ impl Source {
             Ok((Box::new(decoded(bytes, encoding)), handle))
         };
         let (reader, handle) = open().map_err(|cause| Error::Read { file: name.clone(), cause })?;
-        let file = handle.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()));
+        let file = handle.filter(is_file);
         let transcoded = encoding.is_some();
         Ok(Self { name, file, is_folder, passed_over, reader, compression, rewriter: None, transcoded, ended: false })
     }
@@ -118,4 +118,8 @@ pub(crate) fn seekable(path: Option<&Path>) -> io::Result<File> {
     let mut copy = tempfile::tempfile()?;
     io::copy(&mut stream, &mut copy)?;
     copy.rewind().map(|()| copy)
+}
+
+pub(crate) fn is_file(handle: &Handle) -> bool {
+    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
 }

@@ -72,7 +72,8 @@ impl Table {
             return Ok(());
         }
         let other = Opened::new(Some(path), &self.records.options)?;
-        self.layout.take_in(&other.layout).map_err(|problem| Error::file(&name, problem))?;
+        self.layout.take_in(&other.layout, columnar::common_field).map_err(|problem| Error::file(&name, problem))?;
+        self.records.schema.clone_from(&self.layout.schema);
         self.title_rows += other.title_rows;
         self.notes.extend(other.note);
         self.records.later.push_back(path.to_owned());

@@ -7,6 +7,7 @@ mod accounts;
 mod aspects;
 mod dates;
 mod emotions;
+mod error;
 mod groups;
 mod html;
 mod input;
@@ -34,9 +35,10 @@ pub use self::{
     aspects::{Aspect, Aspects},
     dates::{DateOrder, Grain},
     emotions::Emotion,
+    error::ReportError,
     groups::{Comparison, Group},
     html::{Block, Document, Scatter, counted},
-    input::{Options, ReportError, Rows},
+    input::{Options, Rows},
     minority::{Dissent, Minority},
     phrases::Phrase,
     quote::{Quote, excerpt},

@@ -95,7 +95,7 @@ pub fn excerpt(text: &str, length: usize) -> String {
 }
 
 /// The same for texts that differ only in case, spaces and punctuation.
-pub(crate) fn fingerprint(text: &str) -> u64 {
+pub(crate) fn letters_hash(text: &str) -> u64 {
     let letters: String = text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
     foldhash::quality::FixedState::default().hash_one(if letters.is_empty() { text } else { &letters })
 }

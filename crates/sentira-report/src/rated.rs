@@ -5,7 +5,7 @@ use sentira_core::{
     labels::{Labels, Target},
 };
 
-use crate::{input::ReportError, quote::excerpt};
+use crate::{error::ReportError, quote::excerpt};
 
 pub(crate) struct Rated<'a> {
     pub column: &'a Column,

@@ -7,7 +7,8 @@ use sentira_core::{
 };
 
 use crate::{
-    input::{ReportError, Rows},
+    error::ReportError,
+    input::Rows,
     quote::{Quote, excerpt},
     side::Side,
 };
@@ -83,7 +84,7 @@ impl<'a> Scoring<'a> {
     pub fn distinct(&self, rows: impl IntoIterator<Item = usize>, count: usize) -> impl Iterator<Item = usize> {
         let mut seen = std::collections::HashSet::new();
         rows.into_iter()
-            .filter(move |&row| seen.insert(crate::quote::fingerprint(&self.rows.texts_of(row).concat())))
+            .filter(move |&row| seen.insert(crate::quote::letters_hash(&self.rows.texts_of(row).concat())))
             .take(count)
     }
 

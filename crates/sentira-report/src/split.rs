@@ -1,5 +1,6 @@
 //! How some rows divide among the labels.
 
+pub(crate) use sentira_core::lexicon::rounded;
 use serde::Serialize;
 
 use crate::{
@@ -9,11 +10,6 @@ use crate::{
 
 /// Standard errors each way in a 95% interval.
 const Z: f64 = 1.96;
-
-/// To four decimals, as everywhere.
-pub(crate) fn rounded(value: f64) -> f64 {
-    (value * 1e4).round() / 1e4 + 0.0
-}
 
 /// A figure with its 95% interval, which allows for the number of rows and not for the model's mistakes.
 #[derive(Clone, Copy, Debug, Serialize)]

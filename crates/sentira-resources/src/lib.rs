@@ -8,6 +8,8 @@ pub mod corpus;
 pub mod counts;
 pub mod lexicon;
 
+use sentira_core::lexicon::rounded;
+
 /// Input that cannot be used. The message says why, and what to do.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -15,9 +17,4 @@ pub struct ResourceError(String);
 
 fn fail<T>(problem: impl Into<String>) -> Result<T, ResourceError> {
     Err(ResourceError(problem.into()))
-}
-
-/// To four decimals, as files hold it; never negative zero.
-fn rounded(number: f64) -> f64 {
-    (number * 1e4).round() / 1e4 + 0.0
 }

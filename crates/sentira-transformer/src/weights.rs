@@ -93,13 +93,10 @@ impl Loader<'_> {
         precision: Precision,
     ) -> Result<Linear> {
         let joined = |part: &str, shape: &[usize]| {
-            let mut all = self.tensors.read(&format!("{}.{part}", names[0]), shape)?;
-            names[1..]
-                .iter()
-                .try_for_each(|name| Ok(all.extend(self.tensors.read(&format!("{name}.{part}"), shape)?)))
-                .map(|()| all)
+            let parts = names.iter().map(|name| self.tensors.read(&format!("{name}.{part}"), shape));
+            parts.reduce(|first, second| Ok([first?, second?].concat())).unwrap_or(Ok(Vec::new()))
         };
-        let (weights, bias): (Result<_>, Result<_>) = (joined("weight", &shape), joined("bias", &shape[..1]));
+        let (weights, bias) = (joined("weight", &shape), joined("bias", &shape[..1]));
         Ok(Linear::new(self.level, &weights?, &bias?, activation, precision))
     }
 

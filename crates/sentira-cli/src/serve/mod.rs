@@ -5,6 +5,7 @@ mod body;
 mod metrics;
 mod openapi;
 mod reply;
+mod request;
 mod routes;
 mod texts;
 mod uploads;
@@ -24,7 +25,7 @@ use tokio::{
 };
 use tokio_io_timeout::TimeoutStream;
 
-use crate::{print::note, scoring::Scoring, translation::Translation};
+use crate::{console::threads_or_cores, print::note, scoring::Scoring, translation::Translation};
 use access::Access;
 use routes::Server;
 
@@ -60,7 +61,7 @@ pub struct Arguments {
 pub fn run(Arguments { host, port, token, threads, timeout, scoring, translation }: Arguments) -> Result<()> {
     let host = host.trim_matches(['[', ']']);
     let access = Access::new(host, token.or_else(|| std::env::var("SENTIRA_TOKEN").ok()))?;
-    let threads = threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let threads = threads_or_cores(threads).get();
     let server = Arc::new(Server::new(access, scoring, translation, threads, Duration::from_secs(timeout))?);
     let stop = Arc::new(Notify::new());
     let signalled = stop.clone();

@@ -210,3 +210,27 @@ fn an_audit_reports_five_splits() {
         folder.run("audit in.csv --label label --entity product --recipe svm").text().contains("entity proportion")
     );
 }
+
+#[test]
+fn a_stray_label_never_takes_the_scores_away_in_silence() {
+    let rows = (0..120).map(|row| format!("order {row} was {}\n", ["awful,negative", "great,positive"][row % 2]));
+    let folder = Folder::with("rows.csv", format!("text,label\n{}it came,unsure\n", rows.collect::<String>()));
+    folder.run("train rows.csv --label label -o m").fails_with(&["\"unsure\" is no polarity", "--task classes"]);
+    folder.run("train rows.csv --label label --task classes -o m").text();
+}
+
+#[test]
+fn a_named_language_is_not_given_to_a_text_that_is_plainly_in_another() {
+    let german =
+        ["Das Zimmer war leider schmutzig und laut,negative", "Wir waren mit dem Frühstück sehr zufrieden,positive"];
+    let english =
+        ["The room was dirty and we could not sleep at all,negative", "We were very happy with the breakfast,positive"];
+    let rows = (0..60).map(|row| format!("{row} {}\n", if row < 50 { german } else { english }[row % 2]));
+    let folder = Folder::with("rows.csv", format!("text,label\n{}", rows.collect::<String>()));
+    let figures: serde_json::Value =
+        folder.run("train rows.csv --label label --lang de -o m --json").text().parse().unwrap();
+    assert!(figures["unadapted"].is_null());
+    let languages = folder.run("analyze rows.csv --model m --output-format jsonl").column("sentiment_language");
+    assert_eq!([&languages[0], &languages[59]], ["de", "en"]);
+    folder.run("evaluate rows.csv --label label --recipe svm,dgram --parser en --lang de --folds 2").text();
+}

@@ -33,9 +33,12 @@ pub fn majority(dataset: &Dataset, outcomes: &[Outcome]) -> Vec<Outcome> {
         .collect()
 }
 
-/// What the built-in model makes of `rows`, in the data set's labels; `None` if they show no polarity.
+/// What the built-in model makes of `rows`, in the data set's labels; `None` if they show no polarity, or if it refuses most rows.
 pub fn unadapted(builtin: &Model, dataset: &Dataset, rows: &[usize]) -> Option<Vec<Outcome>> {
     let outcomes = dataset.labels.leanings().iter().any(Option::is_some).then(|| predict(builtin, dataset, rows))?;
+    if 2 * outcomes.iter().filter(|own| own.predicted.is_none()).count() > outcomes.len() {
+        return None;
+    }
     let scores = outcomes.iter().map(|outcome| (outcome.row, outcome.score.unwrap_or(0.0)));
     (dataset.labels.names_polarities() || agreement(dataset, scores) > 0.0)
         .then(|| in_polarities(builtin.labels(), dataset, outcomes))

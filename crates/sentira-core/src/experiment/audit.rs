@@ -60,6 +60,7 @@ impl Normalisations {
     }
 }
 
+/// With just these of the thesis's normalisations, whichever the recipe had.
 fn normalised<'a>(trainer: &Trainer<'a>, average_tf: bool, entity_proportion: bool) -> Trainer<'a> {
     trainer.reweighted(|own| {
         (own.average_tf, own.entity_proportion, own.entity_spread) = (average_tf, entity_proportion, 0)

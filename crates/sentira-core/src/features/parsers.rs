@@ -20,16 +20,11 @@ pub(crate) struct Parsers(pub Vec<(usize, Arc<Parser>)>);
 
 impl Parsers {
     pub fn load(sections: &Sections) -> Result<Self, FormatError> {
-        let classes: Vec<usize> = if sections.has("parsers") { sections.json("parsers")? } else { Vec::new() };
-        let parser = |(class, name)| Ok((class, Parser::load(&sections.nested(name)?)?.into()));
-        classes.into_iter().zip(SECTIONS).map(parser).collect::<Result<_, _>>().map(Self)
+        sections.listed(("parsers", SECTIONS), Parser::load).map(Self)
     }
 
     pub fn store(&self, sections: &mut Sections) {
-        if !self.0.is_empty() {
-            sections.set_json("parsers", &Vec::from_iter(self.0.iter().map(|(class, _)| class)));
-        }
-        self.0.iter().zip(SECTIONS).for_each(|((_, parser), name)| sections.set_array(name, &parser.to_bytes().into()));
+        sections.set_listed(("parsers", SECTIONS), &self.0, Parser::to_bytes);
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn has_several_labels(
     }
 }
 
-/// Refuses a stray word among ratings, a rating far from the rest, and a misspelt label.
+/// Refuses a stray word among ratings, a rating far from the rest, a misspelt label, and a stray one among polarities.
 pub(super) fn check(found: &[Counted]) -> Result<(), LabelError> {
     if found.len() > MAX_LABELS {
         return Ok(());
@@ -69,6 +69,19 @@ pub(super) fn check(found: &[Counted]) -> Result<(), LabelError> {
         {
             return fail(format!("{:?} looks like a slip for {:?}; {AS_THEY_ARE}", rare.name, meant.name));
         }
+    }
+    let (polar, others): (Vec<&Counted>, Vec<_>) =
+        words.iter().partition(|label| spelling::polarity(&label.name).is_some());
+    // It would take away the others' order, and so every row's score.
+    if let Some(stray) = others.first().filter(|_| {
+        polar.len() >= 2
+            && STRAY * others.iter().map(|own| own.rows).sum::<usize>() < rows
+            && !others.iter().any(|own| own.name.eq_ignore_ascii_case("none"))
+    }) {
+        return fail(format!(
+            "{:?} is no polarity, as nearly all the labels are; blank it to skip its rows, or pass --task classes to learn it",
+            stray.name
+        ));
     }
     Ok(())
 }

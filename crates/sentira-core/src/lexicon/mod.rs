@@ -122,7 +122,7 @@ impl Lexicon {
 
     /// Makes each of these terms weigh at least [`STRONG`] times its usual one. Returns those that it lacks.
     pub fn strengthen<'a>(&mut self, tables: &TextTables, terms: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-        let (mut doc, size) = (Doc::default(), (1e4 * STRONG * self.size_at(0.5)).round() / 1e4);
+        let (mut doc, size) = (Doc::default(), rounded(STRONG * self.size_at(0.5)));
         let mut listed =
             BTreeMap::from_iter(terms.into_iter().map(|term| (tables.identity(term, &mut doc), Some(term))));
         for entry in self.entries.iter_mut().filter(|entry| entry.score != 0.0) {
@@ -140,4 +140,9 @@ impl Lexicon {
         let Some(last) = sizes.len().checked_sub(1) else { return 1.0 };
         *sizes.select_nth_unstable_by((share * last as f64).round() as usize, f64::total_cmp).1
     }
+}
+
+/// To four decimals, as files and figures hold a score; never negative zero.
+pub fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4 + 0.0
 }

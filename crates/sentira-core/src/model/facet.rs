@@ -1,6 +1,6 @@
 //! Models that read text as a built-in one does, with a network of their own: for targets, or for emotions.
 
-use super::{Card, Head, Model, Trained, no_encoder};
+use super::{Card, Head, Model, Trained, file::no_encoder};
 use crate::{
     features::{Lists, Vocabulary},
     labels::{Labels, Task},

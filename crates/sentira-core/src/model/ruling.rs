@@ -44,7 +44,7 @@ impl Model {
                 .languages
                 .iter()
                 .enumerate()
-                .filter_map(|(class, &own)| Some((class, lender.parser(own)?)));
+                .filter_map(|(class, &own)| Some((class, lender.lent_parser(own)?)));
             parsers = Parsers(lent.collect());
         }
         let is_alone = self.network.is_none() && self.trained.is_none() && self.judge.is_none();

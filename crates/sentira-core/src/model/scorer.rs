@@ -97,7 +97,9 @@ impl<'m> Scorer<'m> {
             let Some(class) = model.judge(&evidence, &model.acceptance(), || script(doc)) else {
                 return Prediction::unscored(Status::UnsupportedLanguage);
             };
-            language = model.named_language().or(model.settings.languages.get(class).copied());
+            let built_in = model.settings.languages.get(class).copied();
+            // Its own language may look like a built-in one, but seldom plainly so.
+            language = model.named_language().filter(|_| built_in.is_none() || !evidence.is_clear()).or(built_in);
         }
         let is_here = |focus: &Range<usize>| {
             fields.iter().any(|own| {

@@ -8,7 +8,16 @@ use crate::{
     text::{Fields, Language, TextTables},
 };
 
-const SECTIONS: [&str; 5] = ["normalizer.0", "normalizer.1", "normalizer.2", "normalizer.3", "normalizer.4"];
+const SECTIONS: [&str; 8] = [
+    "normalizer.0",
+    "normalizer.1",
+    "normalizer.2",
+    "normalizer.3",
+    "normalizer.4",
+    "normalizer.5",
+    "normalizer.6",
+    "normalizer.7",
+];
 
 /// A model's normalisers, each with its language. One that has none reads every text.
 #[derive(Clone, Default)]
@@ -16,16 +25,11 @@ pub(crate) struct Normalizers(pub Vec<(Option<Language>, Arc<Normalizer>)>);
 
 impl Normalizers {
     pub fn load(sections: &Sections) -> Result<Self, FormatError> {
-        let languages: Vec<_> = if sections.has("normalizers") { sections.json("normalizers")? } else { Vec::new() };
-        let load = |(language, name)| Ok((language, Normalizer::load(&sections.nested(name)?)?.into()));
-        languages.into_iter().zip(SECTIONS).map(load).collect::<Result<_, _>>().map(Self)
+        sections.listed(("normalizers", SECTIONS), Normalizer::load).map(Self)
     }
 
     pub fn store(&self, sections: &mut Sections) {
-        if !self.0.is_empty() {
-            sections.set_json("normalizers", &Vec::from_iter(self.0.iter().map(|own| own.0)));
-        }
-        self.0.iter().zip(SECTIONS).for_each(|((_, own), name)| sections.set_array(name, &own.to_bytes().into()));
+        sections.set_listed(("normalizers", SECTIONS), &self.0, Normalizer::to_bytes);
     }
 }
 

@@ -22,13 +22,13 @@ const SURE_OF_UNNAMED: f64 = 0.7;
 const LEAST_PULL: f64 = 0.35;
 
 /// Scores the clauses of the text that `plain` has read.
-pub(super) struct Judge<'m> {
+pub(super) struct ClauseScorer<'m> {
     pub plain: Analyzer<'m>,
     pub aimed: Scorer<'m>,
 }
 
 pub(super) struct SentenceReader<'a, 'm, 't> {
-    pub judge: &'a mut Judge<'m>,
+    pub judge: &'a mut ClauseScorer<'m>,
     pub spanner: &'a mut Spanner<'t>,
     pub tree: &'a Tree<'a>,
     pub clauses: &'a Clauses,
@@ -75,7 +75,7 @@ impl<'t> SentenceReader<'_, '_, 't> {
         is_aimed: bool,
         is_kept: impl Fn(Polarity, f64) -> bool,
     ) -> Option<Opinion<'t>> {
-        let Self { judge: Judge { plain, aimed }, spanner, tree, .. } = self;
+        let Self { judge: ClauseScorer { plain, aimed }, spanner, tree, .. } = self;
         let (Analyzer { scorer, fields, units, .. }, bytes) = (plain, tree.bytes(clause.words.clone()));
         let focus = candidate.filter(|_| is_aimed).map(|own| fields.tokens_of(0, own.bytes.clone()));
         let (scorer, tokens) = (if focus.is_some() { aimed } else { scorer }, [fields.tokens_of(0, bytes.clone())]);

@@ -7,7 +7,7 @@ use super::{
     aspects::{Candidate, Link, nouns},
     clauses::Clauses,
     cues::Cues,
-    judge::{Judge, SentenceReader},
+    judge::{ClauseScorer, SentenceReader},
     tree::Tree,
 };
 use crate::{
@@ -31,7 +31,7 @@ impl Topics {
 
 /// Finds opinions, reusing its memory from one text to the next. Make one for each thread.
 pub struct OpinionReader<'m> {
-    judge: Judge<'m>,
+    judge: ClauseScorer<'m>,
     topics: Option<&'m Topics>,
     languages: BTreeMap<Language, Option<(Parsing<'static>, Cues)>>,
     workspace: Workspace,
@@ -41,7 +41,7 @@ pub struct OpinionReader<'m> {
 impl<'m> OpinionReader<'m> {
     /// `None` unless the model lends one of targets, as the built-in one does.
     pub fn new(builtin: &'m Model, topics: Option<&'m Topics>) -> Option<Self> {
-        let judge = Judge { plain: Analyzer::new(builtin), aimed: Scorer::new((builtin.lender().targets)()?) };
+        let judge = ClauseScorer { plain: Analyzer::new(builtin), aimed: Scorer::new((builtin.lender().targets)()?) };
         let (languages, workspace, matches) = Default::default();
         Some(Self { judge, topics, languages, workspace, matches })
     }

@@ -5,6 +5,7 @@ use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use bytemuck::{Pod, Zeroable};
@@ -20,6 +21,9 @@ const MAGIC: [u8; 8] = *b"SENTIRA\0";
 const ALIGNMENT: usize = 64;
 /// The largest model file: 4 GiB.
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
+
+/// One for each class of language.
+const LANGUAGES_NESTED: usize = 8;
 
 /// Why some bytes are not a usable model.
 #[derive(Debug, thiserror::Error)]
@@ -198,6 +202,30 @@ impl Sections {
     /// A section that is a whole file.
     pub fn nested(&self, name: &'static str) -> Result<Self, FormatError> {
         Self::parse(&self.array::<u8>(name)?.bytes())
+    }
+
+    /// Whole files in the sections `names`, each with its key from the section `list`, if there is one.
+    pub fn listed<K: DeserializeOwned, T>(
+        &self,
+        (list, names): (&'static str, [&'static str; LANGUAGES_NESTED]),
+        load: fn(&Self) -> Result<T, FormatError>,
+    ) -> Result<Vec<(K, Arc<T>)>, FormatError> {
+        let keys: Vec<K> = if self.has(list) { self.json(list)? } else { Vec::new() };
+        let file = |(key, name)| Ok((key, load(&self.nested(name)?)?.into()));
+        keys.into_iter().zip(names).map(file).collect()
+    }
+
+    /// Stores them.
+    pub fn set_listed<K: Serialize, T>(
+        &mut self,
+        (list, names): (&'static str, [&'static str; LANGUAGES_NESTED]),
+        files: &[(K, Arc<T>)],
+        to_bytes: fn(&T) -> Vec<u8>,
+    ) {
+        if !files.is_empty() {
+            self.set_json(list, &Vec::from_iter(files.iter().map(|own| &own.0)));
+        }
+        files.iter().zip(names).for_each(|((_, own), name)| self.set_array(name, &to_bytes(own).into()));
     }
 
     /// A section that is whole files, end to end.

@@ -1,7 +1,7 @@
 //! One step of dual coordinate descent for each of LIBLINEAR's objectives, ½‖w‖² + C Σ loss.
 //! See Hsieh et al. (2008), Yu, Huang and Lin (2011), and Ho and Lin (2012).
 
-use crate::recipe::Learner;
+use crate::{network::sigmoid, recipe::Learner};
 
 /// Errors this small cost a regression nothing: a tenth of a star, on a scale of five.
 const TUBE: f32 = 0.05;
@@ -61,7 +61,7 @@ impl Dual {
         let start = (old / (cost - old)).ln();
         let (mut logit, mut share) = (if start.is_finite() { start.max(low).min(high) } else { -margin }, 0.0);
         for _ in 0..50 {
-            share = 1.0 / (1.0 + (-logit).exp());
+            share = sigmoid(logit);
             let excess = length * (cost * share - old) + margin + logit;
             if excess.abs() < 1e-4 {
                 break;

@@ -38,13 +38,13 @@ impl Parses {
 
 /// A built-in parser's language, or a file.
 fn named(corpus: &Corpus, name: &str) -> Result<Arc<Parser>, TrainError> {
-    let built_in = name.parse::<Language>().ok().and_then(|language| corpus.base.parser(language));
+    let built_in = name.parse::<Language>().ok().and_then(|language| corpus.base.lent_parser(language));
     built_in.map_or_else(|| Parser::open(name).map(Arc::new).map_err(|error| TrainError(error.to_string())), Ok)
 }
 
 /// Those of the rows' languages, the commonest first; none if that has none.
 fn built_in(corpus: &Corpus) -> Vec<(usize, Arc<Parser>)> {
-    let parser = |class: usize| Some((class, corpus.base.parser(*corpus.base.settings.languages.get(class)?)?));
+    let parser = |class: usize| Some((class, corpus.base.lent_parser(*corpus.base.settings.languages.get(class)?)?));
     let classes = corpus.usual_classes();
     parser(classes[0]).map_or_else(Vec::new, |_| classes.into_iter().filter_map(parser).collect())
 }

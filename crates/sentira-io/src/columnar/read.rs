@@ -1,15 +1,19 @@
 //! Reads a Parquet file a batch at a time.
 
-use std::fs::File;
+use std::{fs::File, path::Path};
 
 use arrow_array::RecordBatch;
 use arrow_schema::{ArrowError, SchemaRef};
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
-use super::render::{column_at, column_of, kind_of, render};
+use super::{
+    parts::Partitions,
+    render::{column_at, column_of, kind_of, render},
+};
 use crate::{
     batch::{BATCH_BYTES, Batch, Reader, Record},
     columns::{quoted, text_columns},
+    compression::Compression,
     contain::contained,
     error::Error,
     format::Format,
@@ -19,7 +23,12 @@ use crate::{
     options::ReadOptions,
 };
 
-pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Head, Box<dyn Reader>), String> {
+pub(crate) fn open(
+    name: &str,
+    path: Option<&Path>,
+    file: File,
+    options: &ReadOptions,
+) -> Result<(Head, Box<dyn Reader>), String> {
     let (reader, schema, total) = contained(|| {
         let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
         let total = builder.metadata().file_metadata().num_rows().max(1) as f64;
@@ -29,7 +38,14 @@ pub(crate) fn open(name: &str, file: File, options: &ReadOptions) -> Result<(Hea
         builder.with_batch_size(rows.clamp(16, 2048)).build().map(|reader| (reader, schema, total))
     })
     .map_err(unreadable)?;
-    of_arrays(name, Box::new(reader), schema, total, options)
+    let partitions = Partitions::new(path.unwrap_or(Path::new("")), &schema);
+    // Its columns can be copied as they lie only if they are all in it.
+    let file = path.filter(|own| partitions.is_empty() && own.is_file() && Compression::of_path(own).is_none());
+    let schema = partitions.schema.clone();
+    let (mut head, reader) =
+        of_arrays(name, Box::new(reader.map(move |rows| partitions.add_to(rows?))), schema, total, options)?;
+    head.layout.parquet_file = file.map(Path::to_owned);
+    Ok((head, reader))
 }
 
 type Batches = Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send>;

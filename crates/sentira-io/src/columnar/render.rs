@@ -13,13 +13,12 @@ use serde_json::value::RawValue;
 
 use super::{JSON_MARK, read::unreadable};
 use crate::{
-    batch::{Batch, Cell},
+    batch::{Batch, Cell, MAX_ROW_BYTES},
     columns::same_name,
     contain::contained,
     error::Fault,
     kind::Kind,
     layout::Layout,
-    records::MAX_ROW_BYTES,
 };
 
 const STYLE: FormatOptions = FormatOptions::new()

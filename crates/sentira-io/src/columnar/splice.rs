@@ -20,7 +20,7 @@ use parquet::{
     schema::types::Type,
 };
 
-use crate::output::Pipe;
+use super::Pipe;
 
 pub(super) struct Splicer {
     writer: SerializedFileWriter<Pipe>,

@@ -17,7 +17,7 @@ use parquet::{
     schema::types::ColumnPath,
 };
 
-use super::{JSON_MARK, splice::Splicer};
+use super::{JSON_MARK, Pipe, splice::Splicer};
 use crate::{
     added::{Added, Shape},
     columns::{distinct, quoted},
@@ -25,7 +25,6 @@ use crate::{
     encode::tagged_cells,
     kind::Kind,
     layout::Layout,
-    output::Pipe,
 };
 
 const ROW_GROUP_BYTES: usize = 16 << 20;

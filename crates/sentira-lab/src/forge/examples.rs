@@ -34,14 +34,14 @@ pub struct Weights {
     words: f32,
 }
 
-pub struct Encoder<'a> {
+pub struct ExampleMaker<'a> {
     tables: &'a TextTables,
     vocabulary: &'a Vocabulary,
     doc: Doc,
     units: Units,
 }
 
-impl<'a> Encoder<'a> {
+impl<'a> ExampleMaker<'a> {
     pub fn new(tables: &'a TextTables, vocabulary: &'a Vocabulary) -> Self {
         Self { tables, vocabulary, doc: Doc::default(), units: Units::default() }
     }

@@ -67,12 +67,12 @@ pub fn train(folders: &Folders, data: &Data, output: &Path) -> Result<()> {
     let tables = tables::build(&read_toml(&folders.settings.join("text.toml"))?)?;
     let words = words::Words::read(&folders.build)?;
     let vocabulary = Vocabulary::new(&tables, &words.entries());
-    let mut encoder = examples::Encoder::new(&tables, &vocabulary);
+    let mut maker = examples::ExampleMaker::new(&tables, &vocabulary);
 
-    let languages = encoder.language_examples(&folders.build, &recipe.languages)?;
+    let languages = maker.language_examples(&folders.build, &recipe.languages)?;
     let languages = train_language_scorer(&languages, vocabulary.id_count(), recipe.network.seed);
 
-    let examples = encoder.sentiment_examples(&folders.build, &words, &weights)?;
+    let examples = maker.sentiment_examples(&folders.build, &words, &weights)?;
     eprintln!("{} examples", examples.len());
     let priors = words.into_priors(&read_text(&folders.settings.join("alike.txt"))?);
     let (network, _) =

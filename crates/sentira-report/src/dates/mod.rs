@@ -12,7 +12,7 @@ use sentira_core::dataset::Column;
 use serde::Serialize;
 
 use self::spelling::Spelt;
-use crate::{input::ReportError, quote::excerpt};
+use crate::{error::ReportError, quote::excerpt};
 
 /// The order of the numbers in a date such as 03/04/05.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -16,7 +16,7 @@ pub(crate) use select::Search;
 use serde::Serialize;
 
 use self::{grams::for_each_gram, reader::Reader, select::Found, words::unaccented};
-use crate::quote::{Quote, excerpt, fingerprint};
+use crate::quote::{Quote, excerpt, letters_hash};
 
 /// Values of G² that chance gives one time in 20, and one in 1,000.
 pub(crate) const LIKELY: f64 = 3.84;
@@ -63,7 +63,7 @@ impl Index<'_> {
                 variants = telling_variants(&text, spellings, merged);
             }
             quotes =
-                quotes.into_iter().filter(|quote| quoted.insert(fingerprint(&quote.text))).take(quote_count).collect();
+                quotes.into_iter().filter(|quote| quoted.insert(letters_hash(&quote.text))).take(quote_count).collect();
             let rows_elsewhere = search.elsewhere.rows[found.candidate] as usize;
             let log_likelihood = crate::split::rounded(found.ratio);
             Some(Phrase { text, rows: found.rows.len(), rows_elsewhere, log_likelihood, variants, quotes })

@@ -8,7 +8,7 @@ use sentira_core::{
 use super::{
     compounds::Compounds,
     grams::Placed,
-    words::{Lexicon, Role, Word, is_listed},
+    words::{Role, Word, WordCache, is_listed},
 };
 use crate::{
     scoring::{Scoring, Verdict},
@@ -22,7 +22,7 @@ const SURE_OF_EXCEPTION: f64 = 0.7;
 pub(super) struct Reader<'a> {
     scoring: &'a Scoring<'a>,
     analyzer: Analyzer<'a>,
-    lexicon: Lexicon<'a>,
+    cache: WordCache<'a>,
     compounds: &'a Compounds,
     words: Vec<Placed>,
 }
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         Self {
             scoring,
             analyzer: scoring.analyzer(),
-            lexicon: Lexicon::new(scoring.builtin),
+            cache: WordCache::new(scoring.builtin),
             compounds,
             words: Vec::new(),
         }
@@ -52,11 +52,11 @@ impl<'a> Reader<'a> {
             return self.scoring.verdict(&Prediction::unscored(Status::BadRow));
         }
         let texts = &self.scoring.rows.texts_of(row);
-        let Self { scoring, analyzer, lexicon, compounds, words } = self;
+        let Self { scoring, analyzer, cache, compounds, words } = self;
         let mut reading = analyzer.read_fields(texts);
         let verdict = scoring.verdict(&reading.prediction());
         reading.for_each_passage(|sentiment, typed| {
-            cut(typed, compounds, |kind, form| lexicon.word(verdict.language, kind, form), words);
+            cut(typed, compounds, |kind, form| cache.word(verdict.language, kind, form), words);
             // A plain statement in a complaint is part of the complaint.
             let (side, sureness) = match scoring.side(&sentiment) {
                 Side::Neutral => (verdict.side, 0.0),
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         let model = self.scoring.model;
         model.text_tables().tokenize(&name[..name.floor_char_boundary(200)], &mut doc);
         for language in self.scoring.builtin.languages().into_iter().map(Some).chain([None]) {
-            stems.extend(doc.tokens().iter().map(|own| self.lexicon.word(language, own.kind, doc.form(own)).stem));
+            stems.extend(doc.tokens().iter().map(|own| self.cache.word(language, own.kind, doc.form(own)).stem));
         }
         stems
     }

@@ -121,13 +121,13 @@ pub(super) fn unaccented(form: &str) -> String {
 }
 
 /// Looks words up, and remembers them.
-pub(super) struct Lexicon<'m> {
+pub(super) struct WordCache<'m> {
     builtin: &'m Model,
     known: foldhash::HashMap<u64, Word>,
     judges: HashMap<Language, Analyzer<'m>>,
 }
 
-impl<'m> Lexicon<'m> {
+impl<'m> WordCache<'m> {
     pub fn new(builtin: &'m Model) -> Self {
         Self { builtin, known: Default::default(), judges: HashMap::new() }
     }

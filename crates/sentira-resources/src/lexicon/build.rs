@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use sentira_core::{
     lexicon::{Entry, Lexicon, Matcher, Matches, Role},
     model::{Model, WordReader},
+    network::sigmoid,
     text::{Doc, TextTables, spelling},
 };
 
@@ -234,7 +235,7 @@ impl<'a> Builder<'a> {
             None => words.get(word).copied(),
         };
         let expected: f64 = parts.iter().filter_map(|word| value(word)).sum();
-        let prior = 1.0 / (1.0 + (-expected.clamp(-5.0, 5.0)).exp());
+        let prior = sigmoid(expected.clamp(-5.0, 5.0));
         let found = self.log_odds(pair, prior);
         let (surprise, precision) =
             ((found - expected).abs(), ((pair[0] + pair[1]) as f64 * prior * (1.0 - prior)).sqrt());

@@ -105,7 +105,7 @@ impl Comparison {
         };
         let [own_is_rated, is_rated] = [lexicon, reference].map(is_rated);
         let language = language_of(model, reference.entries.iter().map(|entry| entry.term.as_str()));
-        let lent = language.and_then(|language| model.parser(language));
+        let lent = language.and_then(|language| model.lent_parser(language));
         let has_tags = |lexicon: &Lexicon| lexicon.entries.iter().any(|entry| entry.tag.is_some());
         let (reference_has_tags, is_tagged) = (has_tags(reference), has_tags(reference) || has_tags(lexicon));
         let mut parsing = parser.or(lent.as_deref()).filter(|_| !reference_has_tags).map(Parsing::new);
