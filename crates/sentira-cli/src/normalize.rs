@@ -1,11 +1,11 @@
 //! `sentira normalize`.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Instant};
+use std::{collections::HashMap, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use sentira::{
     Language, WordReader,
-    normalize::{Change, Normalizer, Normalizing, apply, builtin},
+    normalize::{Change, Normalizing, apply, builtin},
 };
 use sentira_io::{Added, Annotator, Fields, Format, Job, Output, Shape, write_json_string};
 
@@ -26,8 +26,8 @@ pub struct Arguments {
     /// Take every text to be in this language: en or es [default: each row's own]
     #[arg(long, value_name = "ISO")]
     lang: Option<Language>,
-    /// A normaliser that `sentira train-normalizer` made
-    #[arg(long, visible_alias = "model", value_name = "FILE")]
+    /// A normaliser that `sentira train-normalizer` made, or a built-in one's language
+    #[arg(long, visible_alias = "model", value_name = "FILE|ISO")]
     normalizer: Option<PathBuf>,
     /// Write to this file, which appears only when complete; its extension picks the format
     #[arg(short, long, value_name = "OUT")]
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!prefix.is_empty(), "--prefix is empty; give the new column a name, such as --prefix clean");
     check_differs(path, arguments.normalizer.as_deref(), "normaliser")?;
     let chosen = match (&arguments.normalizer, arguments.lang) {
-        (Some(path), _) => Some(Arc::new(Normalizer::open(path)?)),
+        (Some(path), _) => Some(sentira::builtin().named_normalizer(path)?),
         (None, Some(language)) => Some(builtin(language).cloned().with_context(|| {
             format!("there is no built-in normaliser for {language}; make one with `sentira train-normalizer`, and name it with --normalizer")
         })?),

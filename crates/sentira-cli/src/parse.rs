@@ -31,8 +31,8 @@ pub struct Arguments {
     /// Take every text to be in this language: en, es, fr, ru or zh [default: each row's own; for CoNLL-U, the file's]
     #[arg(long, value_name = "ISO", conflicts_with = "parser")]
     lang: Option<Language>,
-    /// A parser that `sentira train-parser` made
-    #[arg(long, visible_alias = "model", value_name = "FILE")]
+    /// A parser that `sentira train-parser` made, or a built-in one's language
+    #[arg(long, visible_alias = "model", value_name = "FILE|ISO")]
     parser: Option<PathBuf>,
     /// Write to this file, which appears only when complete
     #[arg(short, long, value_name = "OUT.conllu")]
@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let path = real_path(arguments.output.as_deref());
     check_differs(path, arguments.parser.as_deref(), "parser")?;
     let chosen = match (&arguments.parser, arguments.lang) {
-        (Some(path), _) => Some(Arc::new(Parser::open(path)?)),
+        (Some(path), _) => Some(sentira::builtin().named_parser(path)?),
         (None, Some(language)) => Some(built_in(language)?.clone()),
         (None, None) => None,
     };

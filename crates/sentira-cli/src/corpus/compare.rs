@@ -11,7 +11,7 @@ use sentira::{
     corpus::{Contrast, Difference, tags},
     counts::{Counting, Counts, Gathered},
     report::Block,
-    syntax::{Parser, Parsing},
+    syntax::Parsing,
 };
 use sentira_io::Table;
 use serde_json::json;
@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// A text in a language with no parser is skipped.
 fn count_tags(Arguments { rows, parser, .. }: &Arguments, table: Table) -> Result<Counts> {
-    let own = parser.as_ref().map(Parser::open).transpose()?;
+    let own = parser.as_ref().map(|name| sentira::builtin().named_parser(name)).transpose()?;
     let worker = || (WordReader::new(sentira::builtin()), Vec::new());
     let unparsed = AtomicU64::new(0);
     let counts =
@@ -74,7 +74,7 @@ fn count_tags(Arguments { rows, parser, .. }: &Arguments, table: Table) -> Resul
             reader.read_as(text, rows.lang);
             let language = reader.doc().language().filter(|_| own.is_none());
             if !parsings.iter().any(|(own, _)| *own == language) {
-                let parser = own.as_ref().or_else(|| Some(&**sentira::parser(language?)?));
+                let parser = own.as_deref().or_else(|| Some(&**sentira::parser(language?)?));
                 parsings.push((language, parser.map(Parsing::new)));
             }
             let parsing =

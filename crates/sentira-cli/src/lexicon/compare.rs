@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use sentira::{
     lexicon::{Comparison, Pair},
     report::{Block, Scatter},
-    syntax::Parser,
 };
 
 use crate::{
@@ -41,9 +40,10 @@ pub struct Arguments {
 pub fn run(Arguments { lexicon, reference, frequent, parser, figures }: &Arguments) -> Result<()> {
     lexicons::check_output(figures.path(), &[std::slice::from_ref(lexicon), reference].concat())?;
     check_differs(figures.path(), parser.as_deref(), "parser")?;
-    let (destination, parser) = (figures.open(None)?, parser.as_ref().map(Parser::open).transpose()?);
+    let (destination, parser) =
+        (figures.open(None)?, parser.as_ref().map(|name| sentira::builtin().named_parser(name)).transpose()?);
     let (own, known) = (lexicons::open(lexicon)?, lexicons::open_all(reference)?.unwrap_or_default());
-    let comparison = Comparison::new(sentira::builtin(), &own, &known, *frequent, parser.as_ref());
+    let comparison = Comparison::new(sentira::builtin(), &own, &known, *frequent, parser.as_deref());
     ensure!(comparison.all.terms > 0, "the two have no term in common; check that they are in one language");
 
     let subsets: [(_, _, Filter); 3] = [

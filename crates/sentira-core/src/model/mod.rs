@@ -16,7 +16,7 @@ mod spans;
 mod trained;
 mod words;
 
-use std::{fmt, sync::Arc};
+use std::{fmt, path::Path, sync::Arc};
 
 pub use analyzer::{Analyzer, UnsupportedLanguage};
 pub(crate) use analyzer::{LANGUAGE_TOKENS, Syntax};
@@ -42,7 +42,7 @@ use crate::{
     network::Network,
     normalize::Normalizer,
     recipe::Recipe,
-    storage::KeyFilter,
+    storage::{KeyFilter, OpenError},
     syntax::Parser,
     text::TextTables,
 };
@@ -163,6 +163,18 @@ impl Model {
     /// The parser that it lends for a language.
     pub fn lent_parser(&self, language: Language) -> Option<Arc<Parser>> {
         (self.lender.parser)(language).cloned()
+    }
+
+    /// The parser that it lends for the language that `name` is, or else the one in that file.
+    pub fn named_parser(&self, name: impl AsRef<Path>) -> Result<Arc<Parser>, OpenError> {
+        let lent = name.as_ref().to_str().and_then(|own| self.lent_parser(own.parse().ok()?));
+        lent.map_or_else(|| Parser::open(name).map(Arc::new), Ok)
+    }
+
+    /// The same for a normaliser.
+    pub fn named_normalizer(&self, name: impl AsRef<Path>) -> Result<Arc<Normalizer>, OpenError> {
+        let lent = name.as_ref().to_str().and_then(|own| self.lent_normalizer(own.parse().ok()?));
+        lent.map_or_else(|| Normalizer::open(name).map(Arc::new), Ok)
     }
 
     pub(crate) fn lent_normalizer(&self, language: Language) -> Option<Arc<Normalizer>> {

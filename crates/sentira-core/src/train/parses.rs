@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{TrainError, corpus::Corpus};
 use crate::{
-    features::{Language, Parsers, TreeReader},
+    features::{Parsers, TreeReader},
     recipe::Recipe,
     syntax::Parser,
     text::{Fields, Trees},
@@ -21,7 +21,7 @@ impl Parses {
     pub fn new(corpus: &Corpus, recipe: &Recipe) -> Result<Self, TrainError> {
         let Corpus { base, dataset, .. } = corpus;
         let parsers = Parsers(match &recipe.parser {
-            Some(name) => vec![(0, named(corpus, name)?)],
+            Some(name) => vec![(0, base.named_parser(name)?)],
             None => built_in(corpus),
         });
         let parse = |(fields, reader): &mut (Fields, TreeReader), row: usize| {
@@ -34,12 +34,6 @@ impl Parses {
         let problem = "the recipe needs a parse, and no built-in parser knows the rows' language; make one with `sentira train-parser`, and name it with --parser";
         Ok(Self { rows: rows.ok_or(TrainError(problem.to_owned()))?, parsers })
     }
-}
-
-/// A built-in parser's language, or a file.
-fn named(corpus: &Corpus, name: &str) -> Result<Arc<Parser>, TrainError> {
-    let built_in = name.parse::<Language>().ok().and_then(|language| corpus.base.lent_parser(language));
-    built_in.map_or_else(|| Parser::open(name).map(Arc::new).map_err(|error| TrainError(error.to_string())), Ok)
 }
 
 /// Those of the rows' languages, the commonest first; none if that has none.

@@ -1,14 +1,12 @@
 //! Chooses a data set's normalisers, and normalises each of its rows once.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::{TrainError, corpus::Corpus};
 use crate::{
     features::Units,
     model::Scorer,
-    normalize::{Change, Normalizer, Normalizers, Stage},
+    normalize::{Change, Normalizers, Stage},
     recipe::Recipe,
     text::Fields,
 };
@@ -28,7 +26,7 @@ impl Revisions {
             Some((Some(language), base.lent_normalizer(language)?))
         };
         let normalizers = Normalizers(match &recipe.normalizer {
-            Some(name) => vec![(None, named(corpus, name)?)],
+            Some(name) => vec![(None, corpus.base.named_normalizer(name)?)],
             None if recipe.normalize => corpus.usual_classes().into_iter().filter_map(built_in).collect(),
             None => return Ok(Self::default()),
         });
@@ -47,10 +45,4 @@ impl Revisions {
     pub fn of(&self, row: usize) -> &[Change] {
         self.rows.get(row).map_or(&[], Vec::as_slice)
     }
-}
-
-/// A built-in normaliser's language, or a file.
-fn named(corpus: &Corpus, name: &str) -> Result<Arc<Normalizer>, TrainError> {
-    let built_in = name.parse().ok().and_then(|language| corpus.base.lent_normalizer(language));
-    built_in.map_or_else(|| Normalizer::open(name).map(Arc::new).map_err(|error| TrainError(error.to_string())), Ok)
 }

@@ -7,6 +7,7 @@ use crate::{
     lexicon::Categories,
     model::Model,
     recipe::{Classifier, Learner, Recipe},
+    storage::OpenError,
     text::Doc,
 };
 
@@ -23,6 +24,12 @@ const WINDOWS: [u8; 4] = [2, 4, 8, 16];
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct TrainError(pub(crate) String);
+
+impl From<OpenError> for TrainError {
+    fn from(error: OpenError) -> Self {
+        Self(error.to_string())
+    }
+}
 
 fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<(), TrainError> {
     if holds { Ok(()) } else { Err(TrainError(problem())) }
