@@ -154,9 +154,9 @@ class Figures:
             print(f"| {language} |", " | ".join(f"{100 * own:.1f}" for own in scores), "|", flush=True)
 
     def escalate(self) -> None:
-        fast, slow = self.train("en-sst2", "--label=label"), f"hf:{DISTILBERT}"
-        shares = ([f"--escalate-share={share}"] for share in (0.1, 0.2, 0.5))
-        for flags in ([fast], *([fast, "--escalate", slow, *own] for own in ([], *shares)), [slow]):
+        fast, slow = str(self.train("en-sst2", "--label=label")), f"hf:{DISTILBERT}"
+        shares = [[], *([f"--escalate-share={share}"] for share in (0.1, 0.2, 0.5))]
+        for flags in [[fast], *([fast, "--escalate", slow, *own] for own in shares), [slow]]:
             own = self.evaluate("en-sst2", "--model", *flags)
             print(
                 f"| {flags[-1]} | {(own['escalated'] or 0) / own['rows']:.1%} | {100 * own['accuracy']:.1f} |",

@@ -20,7 +20,8 @@ pub fn definition(files: &Files) -> Result<String> {
     // They say whether it heeds case, which must not be guessed.
     require(!files.is_in_doubt(SETTINGS), || files.lacks(SETTINGS, ""))?;
     let (mut made, vocabulary, special) = if let Some(words) = files.text("vocab.txt")? {
-        let vocabulary = Map::from_iter(words.lines().zip(0..).map(|(word, id)| (word.to_owned(), json!(id))));
+        let words = words.lines().map(str::trim_ascii_end).zip(0..).filter(|own| !own.0.is_empty());
+        let vocabulary = Map::from_iter(words.map(|(word, id)| (word.to_owned(), json!(id))));
         (word_pieces(&settings), vocabulary, ["[CLS]", "[SEP]", "[UNK]", "[PAD]", "[MASK]"])
     } else if let (Value::Object(vocabulary), Some(merges)) = (files.json("vocab.json")?, files.text("merges.txt")?) {
         (byte_pairs(&settings, &merges), vocabulary, ["<s>", "</s>", "<unk>", "<pad>", "<mask>"])
@@ -41,6 +42,9 @@ pub fn definition(files: &Files) -> Result<String> {
             "single_word": false, "lstrip": token == "<mask>", "rstrip": false,
         })
     });
+    require(special[..2].iter().all(|&own| vocabulary.contains_key(own)), || {
+        damaged("vocabulary", format!("it lacks {}", special[..2].join(" or ")))
+    })?;
     let [first, last] = [0, 1].map(|end| json!([special[end], vocabulary.get(special[end])]));
     made["version"] = json!("1.0");
     made["added_tokens"] = tokens.collect();

@@ -137,7 +137,12 @@ fn what_cannot_be_run_says_what_to_do() {
     check(&|folder| fs::rename(weights(folder), folder.path("bert/pytorch_model.bin")).unwrap(), &["can run code"]);
     check(&|folder| fs::write(weights(folder), "version https://git-lfs").unwrap(), &["git lfs pull"]);
     check(&|folder| fs::write(weights(folder), &fs::read(weights(folder)).unwrap()[..9000]).unwrap(), &["not as long"]);
-    models().run("analyze texts.txt --model owner/name").fails_with(&["write hf:owner/name"]);
+    let folder = models();
+    let expected = folder.run("analyze texts.txt --model bert").rows();
+    edit(&folder, "bert/vocab.txt", "\n", " \r\n");
+    edit(&folder, "bert/vocab.txt", "\nit \r\n", "\nit\n\n");
+    assert_eq!(folder.run("analyze texts.txt --model bert").rows(), expected);
+    folder.run("analyze texts.txt --model owner/name").fails_with(&["write hf:owner/name"]);
 }
 
 #[test]
