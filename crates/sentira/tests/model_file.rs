@@ -149,6 +149,19 @@ fn a_tampered_file_is_refused_or_scores_without_a_panic() {
 }
 
 #[test]
+fn a_table_that_calls_any_character_chinese_does_no_harm() {
+    let mut sections = sentira_core::storage::Sections::read(TRAINED[0].0).unwrap();
+    let mut blocks = sections.array::<u16>("text.blocks").unwrap().to_vec();
+    blocks[0] = blocks['好' as usize / 64];
+    sections.set_array("text.blocks", &blocks.into());
+    let model = Model::read(&sections.to_bytes()[..]).unwrap();
+    for text in ["é!", "é!!", "é 1!", "é, 12!"] {
+        let mut analyzer = Analyzer::new(&model);
+        assert!(analyzer.read(text).evidence().iter().all(|own| text.contains(own.span.text)));
+    }
+}
+
+#[test]
 fn the_built_in_model_credits_its_sources() {
     let sources = &sentira::builtin().card().sources;
     assert!(sources.iter().any(|source| source.terms == sentira::Terms::Unstated));

@@ -47,6 +47,11 @@ impl Folding {
         utf8.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
         Some(Self { utf8, len: text.len() as u8, class, action: action::REPLACE })
     }
+
+    /// The tokeniser takes a folded text to be UTF-8.
+    fn is_sound(&self) -> bool {
+        self.len == 0 || self.utf8.get(..self.len.into()).is_some_and(|own| str::from_utf8(own).is_ok())
+    }
 }
 
 /// The kinds of fixed string, each mapped to a character. Model files store these numbers.
@@ -121,7 +126,7 @@ impl TextTables {
         };
         let sound = tables.blocks.len() == BLOCKS
             && tables.blocks.iter().all(|&block| usize::from(block) < tables.foldings.len())
-            && tables.foldings.as_flattened().iter().all(|folding| folding.len <= 4);
+            && tables.foldings.as_flattened().iter().all(Folding::is_sound);
         sound.then_some(tables).ok_or(FormatError::Damaged("character table"))
     }
 

@@ -69,7 +69,7 @@ impl Tokenizer<'_> {
             } else if class & SPACE != 0 {
                 self.starts_line |= matches!(bytes[at], b'\n' | b'\r');
                 at + 1
-            } else if class == HAN && bytes[at] < 0xf0 {
+            } else if class == HAN && bytes[at] & 0xf0 == 0xe0 {
                 // Nearly all are three bytes, and saying so lets the processor run ahead.
                 self.push(at..at + 3, Kind::Han)
             } else if class & (HAN | EMOJI) != 0 {
